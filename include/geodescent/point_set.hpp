@@ -19,6 +19,20 @@ using RowDecoder = std::function<void(Index first, Index count, double* out)>;
 
 struct PointSetAccess;
 
+/// Copies floats to doubles, a cache line at a time. It prefetches, since the wait for memory is
+/// most of the work, and the hardware runs too short a way ahead.
+inline void widen(const float* from, Index count, double* to) {
+  constexpr Index line = 16;
+  constexpr Index ahead = 64 * line;
+  for (Index i = 0; i < std::min(ahead, count); i += line) __builtin_prefetch(from + i);
+  Index done = 0;
+  for (; done + line <= count; done += line) {
+    __builtin_prefetch(from + std::min(done + ahead, count - 1));
+    std::copy_n(from + done, line, to + done);
+  }
+  std::copy(from + done, from + count, to + done);
+}
+
 }  // namespace detail
 
 /// Immutable points, one a row. Copies share the numbers, which live as long as any copy does.
@@ -38,9 +52,7 @@ class PointSet {
   PointSet(std::shared_ptr<Float> data, Index size, Index columns)
       : PointSet(size, columns,
                  [data = std::move(data), columns](Index first, Index count, double* out) {
-                   using Floats = Eigen::Map<const Eigen::ArrayXf>;
-                   Eigen::Map<Eigen::ArrayXd>(out, count * columns) =
-                       Floats(data.get() + first * columns, count * columns).cast<double>();
+                   detail::widen(data.get() + first * columns, count * columns, out);
                  }) {}
 
   /// Takes over the matrix's memory.

@@ -115,9 +115,41 @@ TEST_CASE("greedy seeding picks the rows that it would pick with every distance 
       while ((left -= masses(row)) >= 0) ++row;
       by_cost.emplace(masses.cwiseMin(squares_from(row)).sum(), row);
     }
-    seeding.add(5, theirs);
+    seeding.add(5, 1, theirs);
     REQUIRE(seeding.chosen().back() == by_cost.begin()->second);
     masses = masses.cwiseMin(squares_from(seeding.chosen().back()));
+  }
+}
+
+TEST_CASE("picks that share a pass are as likely as those with a pass of their own") {
+  // After 0, greedy seeding with two trials picks two more of these points.
+  const Eigen::Vector<double, 5> x{0, 5, 6, 7, -4};
+  const auto after = [&](const VectorXd& masses, Index row) -> VectorXd {
+    return masses.array().min((x.array() - x(row)).square());
+  };
+  const auto chances = [&](const VectorXd& masses) {
+    VectorXd chance = VectorXd::Zero(5);
+    for (Index a = 0; a < 5; ++a) {
+      for (Index b = 0; b < 5; ++b) {
+        chance(after(masses, b).sum() < after(masses, a).sum() ? b : a) += masses(a) * masses(b);
+      }
+    }
+    return VectorXd(chance / chance.sum());
+  };
+  constexpr int runs = 4000;
+  const auto data = detail::packed_for(3, Sample(AnyManifold("flat", Euclidean{1}), VectorXd(x)));
+  Eigen::Array<double, 5, 5> seen = decltype(seen)::Zero();
+  Random random(1);
+  for (int run = 0; run < runs; ++run) {
+    detail::DistanceSeeding seeding(data, 0);
+    seeding.add(2, 2, random);
+    seeding.add(2, 1, random);
+    ++seen(seeding.chosen()[1], seeding.chosen()[2]);
+  }
+  for (Index first = 0; first < 5; ++first) {
+    const Eigen::ArrayXd expected =
+        runs * chances(x.cwiseAbs2())(first) * chances(after(x.cwiseAbs2(), first));
+    CHECK(((seen.row(first).transpose() - expected).abs() <= 4 * expected.sqrt()).all());
   }
 }
 

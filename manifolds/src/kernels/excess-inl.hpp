@@ -25,6 +25,9 @@ inline constexpr Index float_lanes = hn::MaxLanes(df);
 inline constexpr Index batch = 32;
 using Floats = std::array<float, batch>;
 
+/// A cache line holds this many of their integers.
+inline constexpr Index numbers_in_a_line = 32;
+
 HWY_INLINE FloatVec floats(double value) { return hn::Set(df, static_cast<float>(value)); }
 
 /// A distance d, by way of S = sinh(d √κ) / √κ. On a sphere that is a sine, and in flat space d.

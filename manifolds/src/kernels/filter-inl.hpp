@@ -42,6 +42,28 @@ HWY_INLINE void keep_in_register([[maybe_unused]] IntVec& sum) {
 #endif
 }
 
+/// Whether this processor has VNNI, which multiplies pairs and adds them in one instruction.
+HWY_INLINE bool can_fuse() {
+#if HWY_TARGET == HWY_AVX3
+  return __builtin_cpu_supports("avx512vnni") != 0;
+#else
+  return false;
+#endif
+}
+
+/// Adds `pair_products` to the sum. Both ways give the same integers. Highway has VNNI only in a
+/// further instruction set, for which every kernel would be compiled once more.
+HWY_INLINE void add_pair_products([[maybe_unused]] bool fused, IntVec a, IntVec b, IntVec& sum) {
+#if HWY_TARGET == HWY_AVX3
+  if (fused) {
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return;
+  }
+#endif
+  sum += pair_products(a, b);
+  keep_in_register(sum);
+}
+
 /// Rows are scored this many at a time, one in each lane of two vectors.
 inline constexpr Index strip = 2 * float_lanes;
 
@@ -95,7 +117,9 @@ class Filter {
         pairs_(space.stride() / 2),
         kappa_(std::max(space.bend, 0.0)),
         error_(static_cast<std::int32_t>(space.product_error())),
-        tile_((pairs_ + 2) * strip) {}
+        tile_((pairs_ + 2) * strip),
+        lead_(space.stride() > numbers_in_a_line ? batch : 4 * batch),
+        share_((strip * panel_size + centers.count - 1) / centers.count) {}
 
   /// Takes the first of these rows as the batch. Their indices ascend.
   HWY_INLINE void take_batch(std::span<const Index> rows) {
@@ -118,8 +142,11 @@ class Filter {
     } else {
       for (Index i = 0; i < batch; ++i) take(i, rows[std::min(i, count - 1)]);
     }
-    for (Index i = batch; i < std::min(2 * batch, std::ssize(rows)); i += 2) {
-      hwy::Prefetch(points.numbers + rows[i] * stride);
+    ahead_ = rows.data() + std::min(lead_, std::ssize(rows));
+    ahead_end_ = rows.data() + std::min(lead_ + batch, std::ssize(rows));
+    for (Index i = 0; i < ahead_end_ - ahead_; i += 8) {
+      hwy::Prefetch(points.scales + ahead_[i]);
+      hwy::Prefetch(points.heights + ahead_[i]);
     }
     for (Index i = 0; i < batch; i += float_lanes) {
       const FloatVec own = hn::Load(df, &scale[i]);
@@ -144,26 +171,27 @@ class Filter {
   /// Calls visit(center, v, scores) for both vectors v of the strip, and each center of the panel
   /// that starts at `first`.
   template <std::invocable<Index, Index, FloatVec> Visitor>
-  HWY_INLINE void score_panel(Index first, const Visitor& visit) const {
+  HWY_INLINE void score_panel(Index first, const Visitor& visit) {
+    prefetch_some();
     const Index pairs = pairs_;
     const std::int32_t* const panel = centers_.panels + first * pairs;
     const std::int32_t* const tile = tile_.data();
     IntVec sums[panel_size][2];
     for (auto& both : sums) both[0] = both[1] = hn::Set(di, error_);
-    Index j = 0;
-    do {  // The stride makes the number of pairs even, and at least 2.
-      for (Index at : {j, j + 1}) {
-        const IntVec rows[] = {hn::Load(di, tile + at * strip),
-                               hn::Load(di, tile + at * strip + float_lanes)};
-        for (Index c = 0; c < panel_size; ++c) {
-          const IntVec center = hn::Set(di, panel[at * panel_size + c]);
-          for (Index v = 0; v < 2; ++v) {
-            sums[c][v] += pair_products(center, rows[v]);
-            keep_in_register(sums[c][v]);
+    const auto multiply = [&](bool fused) HWY_ATTR __attribute__((always_inline)) {
+      Index j = 0;
+      do {  // The stride makes the number of pairs even, and at least 2.
+        for (Index at : {j, j + 1}) {
+          const IntVec rows[] = {hn::Load(di, tile + at * strip),
+                                 hn::Load(di, tile + at * strip + float_lanes)};
+          for (Index c = 0; c < panel_size; ++c) {
+            const IntVec center = hn::Set(di, panel[at * panel_size + c]);
+            for (Index v = 0; v < 2; ++v) add_pair_products(fused, center, rows[v], sums[c][v]);
           }
         }
-      }
-    } while ((j += 2) < pairs);
+      } while ((j += 2) < pairs);
+    };
+    can_fuse() ? multiply(true) : multiply(false);
     for (Index c = 0; c < panel_size; ++c) {
       const FloatVec height = hn::Set(df, centers_.heights[first + c]);
       const FloatVec size = hn::Set(df, centers_.scales[first + c]);
@@ -178,6 +206,20 @@ class Filter {
   }
 
  private:
+  /// Asks for a share of a later batch. A little with each panel keeps the memory busy while the
+  /// products are made, which the hardware would not do by itself.
+  HWY_INLINE void prefetch_some() {
+    const Index stride = 2 * pairs_;
+    const Index* const end = ahead_ + std::min(share_, ahead_end_ - ahead_);
+    for (const Index* row = ahead_; row < end; ++row) {
+      const std::int16_t* const numbers = points_.numbers + *row * stride;
+      Index j = 0;
+      do hwy::Prefetch(numbers + j);
+      while ((j += numbers_in_a_line) < stride);
+    }
+    ahead_ = end;
+  }
+
   PackedPoints points_;
   CenterPanels centers_;
   Index pairs_;
@@ -185,6 +227,10 @@ class Filter {
   std::int32_t error_;
   Scratch<std::int32_t> tile_;  ///< The strip's rows, on their side.
   Index row_ = 0;               ///< Where the strip starts in the batch.
+  Index lead_;                  ///< How many rows ahead the prefetching runs.
+  Index share_;                 ///< How many rows each panel prefetches.
+  const Index* ahead_ = nullptr;
+  const Index* ahead_end_ = nullptr;
   std::array<const std::int16_t*, batch> numbers_{};
   alignas(64) Floats slope_{}, offset_{};
 };

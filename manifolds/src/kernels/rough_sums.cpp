@@ -22,20 +22,46 @@ constexpr hn::CappedTag<float, 8> along;
 constexpr Index along_step = hn::MaxLanes(along);
 using AlongVec = hn::Vec<hn::CappedTag<float, 8>>;
 
-HWY_INLINE AlongVec widened(const std::int16_t* numbers) {
-  constexpr hn::Rebind<std::int16_t, decltype(along)> shorts;
-  constexpr hn::Rebind<std::int32_t, decltype(along)> ints;
-  return hn::ConvertTo(along, hn::PromoteTo(ints, hn::LoadU(shorts, numbers)));
+template <class Tag>
+  requires std::same_as<hn::TFromD<Tag>, float>
+HWY_INLINE hn::Vec<Tag> widened(Tag tag, const std::int16_t* numbers) {
+  constexpr hn::Rebind<std::int16_t, Tag> shorts;
+  constexpr hn::Rebind<std::int32_t, Tag> ints;
+  return hn::ConvertTo(tag, hn::PromoteTo(ints, hn::LoadU(shorts, numbers)));
 }
 
-/// Writes x·Y for four pairs.
+/// Adds a vector's halves until it is as short as those that run along a row.
+HWY_INLINE AlongVec folded(FloatVec sum) {
+#if HWY_MAX_BYTES > 32
+  return hn::LowerHalf(along, sum) + hn::UpperHalf(along, sum);
+#else
+  return sum;
+#endif
+}
+
+/// Long rows are prefetched this many rows before they are read.
+constexpr Index rows_ahead = 8;
+
+/// Writes x·Y for four pairs. Whole cache lines go in the widest vectors, and if there are any, `y`
+/// must go on for `rows_ahead` more rows.
 HWY_INLINE void four_products(const float* const* x, const std::int16_t* const* y, Index n,
                               float* out) {
-  AlongVec sums[4];
-  for (AlongVec& sum : sums) sum = hn::Zero(along);
-  for (Index j = 0; j < n; j += along_step) {
+  FloatVec lines[4];
+  for (FloatVec& sum : lines) sum = hn::Zero(df);
+  Index j = 0;
+  for (; j + numbers_in_a_line <= n; j += numbers_in_a_line) {
     for (Index r = 0; r < 4; ++r) {
-      sums[r] = hn::MulAdd(hn::LoadU(along, x[r] + j), widened(y[r] + j), sums[r]);
+      hwy::Prefetch(y[rows_ahead + r] + j);
+      for (Index at = j; at < j + numbers_in_a_line; at += float_lanes) {
+        lines[r] = hn::MulAdd(hn::LoadU(df, x[r] + at), widened(df, y[r] + at), lines[r]);
+      }
+    }
+  }
+  AlongVec sums[4];
+  for (Index r = 0; r < 4; ++r) sums[r] = j == 0 ? hn::Zero(along) : folded(lines[r]);
+  for (; j < n; j += along_step) {
+    for (Index r = 0; r < 4; ++r) {
+      sums[r] = hn::MulAdd(hn::LoadU(along, x[r] + j), widened(along, y[r] + j), sums[r]);
     }
   }
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
@@ -48,6 +74,17 @@ HWY_INLINE void four_products(const float* const* x, const std::int16_t* const* 
 #else
   for (Index r = 0; r < 4; ++r) out[r] = hn::GetLane(hn::SumOfLanes(along, sums[r]));
 #endif
+}
+
+/// Adds a multiple of Y to a total.
+HWY_INLINE void add_multiple(float factor, const std::int16_t* y, Index n, float* total) {
+  const auto add = [&](auto tag, Index j) HWY_ATTR __attribute__((always_inline)) {
+    hn::StoreU(hn::MulAdd(hn::Set(tag, factor), widened(tag, y + j), hn::LoadU(tag, total + j)),
+               tag, total + j);
+  };
+  Index j = 0;
+  for (; j + float_lanes <= n; j += float_lanes) add(df, j);
+  for (; j < n; j += along_step) add(along, j);
 }
 
 /// A row counts if its excess is this many times the bound on its error. That bound is for the
@@ -73,7 +110,7 @@ HWY_NOINLINE void add_rows(const PackedSpace& space, PackedPoints points, const 
       floats(std::min(largest_excess, space.bend < 0 ? -1.5 / space.bend : infinity));
   const FloatVec zero = hn::Zero(df);
   std::array<const float*, batch> x;
-  std::array<const std::int16_t*, batch> y;
+  std::array<const std::int16_t*, batch + rows_ahead> y;
   std::array<Index, batch> index, label;
   alignas(64) Floats product, scale, height, center_height, span, weight, factor, bound;
   alignas(64) std::array<float, 4 * batch> terms;
@@ -100,6 +137,10 @@ HWY_NOINLINE void add_rows(const PackedSpace& space, PackedPoints points, const 
       y[i] = points.numbers + index[i] * stride;
       center_height[i] = centers.heights[center];
       span[i] = centers.spans[center];
+    }
+    for (Index i = batch; Length == 0 && i < batch + rows_ahead; ++i) {
+      const Index at = std::min(first + i, size - 1);
+      y[i] = points.numbers + (rows != nullptr ? rows[at] : at) * stride;
     }
     for (Index i = 0; weights != nullptr && i < count; ++i) weight[i] = weights[index[i]];
     for (Index i = 0; i < batch; i += 4) four_products(&x[i], &y[i], wide, &product[i]);
@@ -136,13 +177,7 @@ HWY_NOINLINE void add_rows(const PackedSpace& space, PackedPoints points, const 
         const auto term = hn::PromoteTo(doubles, hn::LoadU(singles, &terms[4 * i + j]));
         hn::StoreU(hn::LoadU(doubles, scalars + j) + term, doubles, scalars + j);
       }
-      float* const total = totals.vectors + label[i] * wide;
-      const std::int16_t* const numbers = y[i];
-      const AlongVec own = hn::Set(along, factor[i]);
-      for (Index j = 0; j < wide; j += along_step) {
-        hn::StoreU(hn::MulAdd(own, widened(numbers + j), hn::LoadU(along, total + j)), along,
-                   total + j);
-      }
+      add_multiple(factor[i], y[i], wide, totals.vectors + label[i] * wide);
     }
   }
 }

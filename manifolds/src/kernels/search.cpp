@@ -37,8 +37,7 @@ alignas(64) constexpr auto places = [] {
 }();
 
 /// The two lowest marked scores of each row of the strip, among the centers of one block.
-HWY_NOINLINE std::array<TwoLowest, 2> lowest_in_block(const Filter& filter, Index begin,
-                                                      Index end) {
+HWY_NOINLINE std::array<TwoLowest, 2> lowest_in_block(Filter& filter, Index begin, Index end) {
   const IntVec highest = hn::BitCast(di, floats(1e38));
   std::array<TwoLowest, 2> lowest{{{highest, highest}, {highest, highest}}};
   for (Index first = begin; first < end; first += panel_size) {

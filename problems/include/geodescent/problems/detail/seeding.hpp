@@ -36,6 +36,10 @@ Index locate(Index count, const Mass& mass, double& target) {
 ///
 /// A cheap pass over all the rows bounds what each trial can save, and notes the rows that it may
 /// win. Only a trial that may be the best then has its distances to those rows measured.
+///
+/// One pass can serve several picks. Distances only fall, so its bounds stay true, and a trial that
+/// was drawn early is made a fair draw by rejection: it is kept with the probability (d / d₀)²,
+/// where d₀ is the distance that it had then.
 template <Geodesic M>
 class DistanceSeeding {
  public:
@@ -61,25 +65,24 @@ class DistanceSeeding {
 
   const std::vector<Index>& chosen() const { return chosen_; }
 
-  void add(Index trials, Random& random) {
-    std::vector<Index> drawn(trials);
-    for (Index& row : drawn) row = draw(random);
-    const PointSet points = sample_.fetch(drawn);
+  /// A pass that it has to make is shared with later picks, up to `picks` in all.
+  void add(Index trials, Index picks, Random& random) {
+    const std::vector<Index> numbers = next_trials(trials, picks, random);
     // The margin is far above the rounding of the sums.
-    Eigen::ArrayXd least_cost = (1 - 1e-9) * costs_.sum() - most_saved(rows_of(points));
+    Eigen::ArrayXd least_cost = (1 - 1e-9) * costs_.sum() - drawn_.most_saved(numbers);
     std::optional<Trial> best;
     for (Index left = trials; left > 0; --left) {
       Index next = 0;
       if (least_cost.minCoeff(&next) > (best ? best->costs.sum() : infinity)) break;
       least_cost(next) = infinity;
-      Trial trial = measured(rows_of(points), next);
+      Trial trial = measured(rows_of(drawn_.points), numbers[next]);
       if (!best || trial.rank() < best->rank()) best = std::move(trial);
     }
     sample_.for_each([&](Index chunk, Index, Index) {
       for (const auto& [row, distance] : best->won[chunk]) distances_[row] = distance;
     });
     costs_ = best->costs;
-    chosen_.push_back(drawn[best->number]);
+    chosen_.push_back(drawn_.rows[best->number]);
   }
 
  private:
@@ -88,6 +91,15 @@ class DistanceSeeding {
     std::span<const double> distances;
     /// For each trial, a bit for each row, which is set if the trial may win the row.
     Eigen::Array<std::uint64_t, Eigen::Dynamic, Eigen::Dynamic> may_win;
+  };
+
+  /// The trials of the latest pass.
+  struct Drawn {
+    std::vector<Index> rows;
+    PointSet points;
+    std::vector<double> distances;  ///< When they were drawn.
+    Eigen::ArrayXd most_saved;
+    Index used = 0;
   };
 
   /// What would follow if one trial were chosen, chunk by chunk.
@@ -104,6 +116,29 @@ class DistanceSeeding {
     constexpr Index enough_chunks = 64;
     return std::max(Chunks::usual_size(data_.sample.columns()),
                     std::min(data_.efficient_size(), data_.sample.size() / enough_chunks));
+  }
+
+  /// The numbers of so many trials, after a new pass if the latest has too few left.
+  std::vector<Index> next_trials(Index trials, Index picks, Random& random) {
+    std::vector<Index> numbers;
+    while (std::ssize(numbers) < trials && drawn_.used < std::ssize(drawn_.rows)) {
+      const Index number = drawn_.used++;
+      const double ratio = distances_[drawn_.rows[number]] / drawn_.distances[number];
+      if (random.uniform() < ratio * ratio) numbers.push_back(number);
+    }
+    if (std::ssize(numbers) == trials) return numbers;
+
+    Drawn fresh{.used = trials};
+    for (const Index number : numbers) fresh.rows.push_back(drawn_.rows[number]);
+    // Each later pick has a spare trial, since some will be rejected.
+    while (std::ssize(fresh.rows) < trials * picks + picks - 1) fresh.rows.push_back(draw(random));
+    for (const Index row : fresh.rows) fresh.distances.push_back(distances_[row]);
+    fresh.points = sample_.fetch(fresh.rows);
+    fresh.most_saved = most_saved(rows_of(fresh.points));
+    drawn_ = std::move(fresh);
+    numbers.resize(trials);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
   }
 
   /// An upper bound on how much each trial lowers the cost. It also fills in `may_win`.
@@ -185,6 +220,7 @@ class DistanceSeeding {
   std::vector<Index> chosen_;
   Buffer<double> distances_;  ///< To the nearest choice.
   std::vector<Chunk> chunks_;
+  Drawn drawn_;
   Eigen::VectorXd costs_;  ///< Of each chunk.
 };
 
@@ -219,9 +255,14 @@ template <Geodesic M>
 RowMatrix seeded_by_distance(const PackedSample<M>& data, Index clusters, Index trials,
                              Random& random) {
   DistanceSeeding<M> seeding(data, draw_by_weight(data.sample, 1, random).front());
+  // Sharing a pass saves the wait for memory, so it pays only for packed rows that fill the cache.
+  constexpr Index cached_numbers = Index{1} << 21;
+  const bool is_large = data.sample.size() * data.sample.columns() > cached_numbers;
+  const Index most_picks = data.packed && is_large ? 6 : 1;
   for (Index c = 1; c < clusters; ++c) {
     report_stage("seeding", c, clusters);
-    seeding.add(trials, random);
+    // An early pick changes most distances, which would make the others' bounds useless.
+    seeding.add(trials, std::min({1 + c / 4, most_picks, clusters - c}), random);
   }
   return data.sample.fetch(seeding.chosen()).matrix();
 }
