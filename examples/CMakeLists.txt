@@ -1,5 +1,5 @@
 # Each file here is a program, and a test that it reaches its known answer or its findings.
-file(GLOB examples CONFIGURE_DEPENDS *.cpp studies/*.cpp)
+file(GLOB examples CONFIGURE_DEPENDS *.cpp gallery/*.cpp studies/*.cpp)
 
 function(geodescent_example target source)
   add_executable(${target} ${source})
@@ -32,4 +32,4 @@ list(REMOVE_DUPLICATES includes)
 list(JOIN includes "\n" includes)
 configure_file(${PROJECT_SOURCE_DIR}/tests/fixtures/all_examples.cpp.in all_examples.cpp @ONLY)
 geodescent_example(all_examples ${CMAKE_CURRENT_BINARY_DIR}/all_examples.cpp)
-target_include_directories(all_examples PRIVATE . studies)
+target_include_directories(all_examples PRIVATE . gallery studies)

@@ -1,4 +1,5 @@
 // The mean of a few points in the hyperbolic plane, with a solver composed from policies.
+// Topic: Hyperbolic data
 
 #include <geodescent/geodescent.hpp>
 using namespace geodescent;

@@ -1,4 +1,5 @@
 // A curve fit with outliers: Levenberg-Marquardt on residuals with a robust loss.
+// Topic: Least squares and large problems
 
 #include <geodescent/manifolds/euclidean.hpp>
 #include <geodescent/minimize.hpp>

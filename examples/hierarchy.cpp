@@ -1,4 +1,5 @@
 // From WordNet's mammals as an edge list to an embedding, its clusters and a picture, mammals.svg.
+// Topic: Hyperbolic data
 
 #include <fstream>
 #include <geodescent/minimize.hpp>

@@ -1,4 +1,5 @@
 // Low-rank matrix completion: recover a matrix of rank 10 from a few of its entries.
+// Topic: Least squares and large problems
 
 #include <Eigen/SparseCore>
 #include <geodescent/make_problem.hpp>

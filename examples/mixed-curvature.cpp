@@ -1,4 +1,5 @@
 // A product and autodiff: locate a point of H² × S² from its distances to beacons.
+// Topic: Extending the framework
 
 #include <geodescent/autodiff.hpp>
 #include <geodescent/manifolds/hyperboloid.hpp>

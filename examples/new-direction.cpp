@@ -1,4 +1,5 @@
 // A direction policy of your own, on a Power: spread four points evenly over the sphere.
+// Topic: Extending the framework
 
 #include <geodescent/make_problem.hpp>
 #include <geodescent/manifolds/power.hpp>

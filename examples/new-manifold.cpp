@@ -1,4 +1,5 @@
 // A manifold of your own: check an ellipsoid's laws, then find its highest point.
+// Topic: Extending the framework
 
 #include <geodescent/check_manifold.hpp>
 #include <geodescent/make_problem.hpp>

@@ -1,4 +1,5 @@
 // A problem of your own: spread six charges over a sphere, so that their energy is least.
+// Topic: Extending the framework
 
 #include <geodescent/check_derivatives.hpp>
 #include <geodescent/manifolds/oblique.hpp>

@@ -1,4 +1,5 @@
 // A step policy of your own: try it on a parabola, then use it for a barycenter.
+// Topic: Extending the framework
 
 #include <geodescent/manifolds/hyperboloid.hpp>
 #include <geodescent/minimize.hpp>

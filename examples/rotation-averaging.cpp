@@ -1,4 +1,5 @@
 // Rotation averaging: the mean of noisy rotations follows outliers, and the median does not.
+// Topic: Problems on matrix manifolds
 
 #include <geodescent/manifolds/rotations.hpp>
 #include <geodescent/minimize.hpp>

@@ -1,4 +1,5 @@
 // A preconditioner: the four lowest modes of a string, from 10,000 finite elements.
+// Topic: Least squares and large problems
 
 #include <Eigen/SparseCholesky>
 #include <geodescent/make_problem.hpp>

@@ -1,4 +1,5 @@
-// Study: iterations against condition number, with and without acceleration.
+// Iterations against condition number, with and without acceleration.
+// Topic: Studies
 
 #include <geodescent/solvers/accelerated.hpp>
 #include <geodescent/solvers/descent.hpp>

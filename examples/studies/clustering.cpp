@@ -1,4 +1,5 @@
-// Study: k-means recovers planted clusters in the hyperbolic plane.
+// K-means recovers planted clusters in the hyperbolic plane.
+// Topic: Studies
 
 #include <geodescent/problems/kmeans.hpp>
 

@@ -1,4 +1,5 @@
-// Study: gradient descent to the mean of points in H² and H³, with its path.
+// Gradient descent to the mean of points in H² and H³, with its path.
+// Topic: Studies
 
 #include <geodescent/problems/barycenter.hpp>
 #include <geodescent/solvers/directions/steepest.hpp>

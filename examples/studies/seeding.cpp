@@ -1,4 +1,5 @@
-// Study: random, k-means++ and greedy seeding, and how near k-means++ comes to the optimum.
+// Random, k-means++ and greedy seeding, and how near k-means++ comes to the optimum.
+// Topic: Studies
 
 #include <array>
 #include <geodescent/problems/kmeans.hpp>

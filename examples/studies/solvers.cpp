@@ -1,4 +1,5 @@
-// Study: four first-order solvers on barycenters, after Skinner and Devic.
+// Four first-order solvers on barycenters, after Skinner and Devic.
+// Topic: Studies
 
 #include <geodescent/bundled.hpp>
 

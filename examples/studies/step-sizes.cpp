@@ -1,4 +1,5 @@
-// Study: the exponential map against a retraction, after Wilson and Leimeister (2018).
+// The exponential map against a retraction, after Wilson and Leimeister (2018).
+// Topic: Studies
 
 #include <array>
 #include <geodescent/problems/barycenter.hpp>

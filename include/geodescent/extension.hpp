@@ -28,8 +28,7 @@ class Extensions {
   /// Offers the provider itself, and all that its `extend` does. It must outlive this.
   template <detail::Object Provider>
   void add_all_of(const Provider& provider) {
-    entries_.emplace_back(&typeid(Provider),
-                          std::shared_ptr<const void>(std::shared_ptr<void>(), &provider));
+    refer_to(typeid(Provider), &provider);
     if constexpr (std::same_as<Provider, Extensions>) {
       entries_.insert(entries_.end(), provider.entries_.begin(), provider.entries_.end());
     } else if constexpr (requires { provider.extend(*this); }) {
@@ -47,6 +46,10 @@ class Extensions {
   }
 
  private:
+  [[gnu::noinline]] void refer_to(const std::type_info& type, const void* value) {
+    entries_.emplace_back(&type, std::shared_ptr<const void>(std::shared_ptr<void>(), value));
+  }
+
   std::vector<std::pair<const std::type_info*, std::shared_ptr<const void>>> entries_;
 };
 

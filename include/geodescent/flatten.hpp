@@ -51,6 +51,19 @@ auto flat_view(const Part& part, Double* numbers) {
   return View(reinterpret_cast<typename View::PointerType>(numbers), part.rows(), part.cols());
 }
 
+/// Copies into a view. For a matrix whose sizes are not fixed that is a long piece of code, which
+/// gains nothing from being inlined.
+template <Dense To, Dense From>
+[[gnu::noinline]] void copy_matrix(To to, const From& from) {
+  to = from;
+}
+
+template <Dense To, Dense From>
+  requires(To::SizeAtCompileTime != Eigen::Dynamic || bool{To::IsVectorAtCompileTime})
+void copy_matrix(To to, const From& from) {
+  to = from;
+}
+
 /// Calls `visit` on each Eigen object inside the value, in order.
 template <Flat T, Object Visitor>
 void for_each_part(T& value, const Visitor& visit) {
@@ -112,7 +125,7 @@ void unflatten(std::span<const double> numbers, T& value) {
     if constexpr ((Part::IsVectorAtCompileTime || Part::IsRowMajor) && !ComplexValued<Part>) {
       std::copy_n(next, part.size(), part.data());
     } else {
-      Eigen::Map<Part>(part.data(), part.rows(), part.cols()) = flat_view(part, next);
+      copy_matrix(Eigen::Map<Part>(part.data(), part.rows(), part.cols()), flat_view(part, next));
     }
     next += doubles_in(part);
   });
@@ -130,7 +143,7 @@ std::span<const double> numbers_of(const Contiguous& a) {
 template <Flat T>
 void flatten(const T& value, double* out) {
   detail::read_each_part(value, [&]<Dense Part>(const Part& part) {
-    detail::flat_view(part, out) = part;
+    detail::copy_matrix(detail::flat_view(part, out), part);
     out += detail::doubles_in(part);
   });
 }

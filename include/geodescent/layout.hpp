@@ -22,7 +22,7 @@ struct FlatLayout {
   std::vector<bool> is_complex{};  ///< For each part.
 
   /// In doubles.
-  Index size() const {
+  [[gnu::noinline]] Index size() const {
     Index total = 0;
     for (std::size_t i = 0; i < shapes.size(); ++i) {
       total += std::accumulate(shapes[i].begin(), shapes[i].end(), Index{is_complex[i] ? 2 : 1},
@@ -44,7 +44,7 @@ FlatLayout layout_of(const T& value) {
 
 /// It allocates nothing of that size.
 template <Flat T>
-FlatLayout stated_layout(Shapes shapes) {
+[[gnu::noinline]] FlatLayout stated_layout(Shapes shapes) {
   static const T empty{};  // Being static, it has no numbers that are left unset.
   FlatLayout layout = layout_of(empty);
   require(layout.shapes.size() == shapes.size(), "{} shapes are stated for a value of {} parts",

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace geodescent {
 
@@ -40,6 +41,8 @@ struct Progress {
   /// Whatever else a solver measures, by name. Its stop rule can read them, and the result has
   /// them.
   std::map<std::string, double, std::less<>> measures{};
+  /// Likewise for lists of numbers, such as the multipliers of constraints.
+  std::map<std::string, std::vector<double>, std::less<>> vectors{};
 };
 
 }  // namespace geodescent

@@ -18,11 +18,13 @@ enum class Status {
   line_search_failed,  ///< No step along the gradient lowers the cost. Check the gradient.
   non_finite,          ///< The cost or its gradient became infinite or NaN.
   left_manifold,  ///< An iterate is no point of the manifold. Check `retract` and the gradient.
+  infeasible,     ///< The constraints could not be met. They may contradict each other.
 };
 
 inline std::string_view to_string(Status status) {
-  constexpr std::array names{"converged", "completed",          "stalled",    "budget_exhausted",
-                             "cancelled", "line_search_failed", "non_finite", "left_manifold"};
+  constexpr std::array names{"converged",        "completed",     "stalled",
+                             "budget_exhausted", "cancelled",     "line_search_failed",
+                             "non_finite",       "left_manifold", "infeasible"};
   return names.at(static_cast<std::size_t>(status));
 }
 
@@ -38,6 +40,7 @@ struct Result {
   double seconds;
   std::vector<std::string> warnings{};  ///< From the problem's `review`, or on a likely mistake.
   decltype(Progress::measures) measures{};
+  decltype(Progress::vectors) vectors{};
 
   bool succeeded() const { return status == Status::converged || status == Status::completed; }
 };

@@ -35,6 +35,11 @@ struct Curve {
   /// The rounding error of `value`, if it was found to be more than the size of the values
   /// explains.
   double noise = 0;
+  /// Eight numbers that the policy may keep from search to search. They are 0 at first.
+  std::span<double> memory{};
+  /// How far the point is from the run's start. It is given to a policy that declares
+  /// `static constexpr bool uses_distance = true`, and to any that was chosen at run time.
+  std::function<double()> distance{};
 };
 
 /// Chooses a step along a curve whose slope at 0 is negative, or gives up.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <complex>
 #include <concepts>
 #include <limits>
 #include <type_traits>
@@ -18,10 +19,20 @@ concept Real = std::constructible_from<T, double> && requires(const T& a) {
   a < a;
 };
 
-template <Real T>
+namespace detail {
+
+template <class T>
+concept Complex = std::same_as<T, std::complex<double>>;
+
+template <class T>
+concept Number = Real<T> || Complex<T>;
+
+}  // namespace detail
+
+template <detail::Number T>
 using VectorOf = Eigen::Matrix<T, Eigen::Dynamic, 1>;
 
-template <Real T>
+template <detail::Number T>
 using MatrixOf = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
 
 /// A matrix stored as files and NumPy store it, which suits one point a row.

@@ -69,6 +69,7 @@ void detail::register_manifolds(Registry& registry) {
                         {{"rows", &FixedRank::rows, "number of rows"},
                          {"columns", &FixedRank::columns, "number of columns"},
                          {"rank", &FixedRank::rank, "rank"}});
+  register_matrices(registry);
   register_poses(registry);
   register_products(registry);
 }

@@ -16,7 +16,8 @@ void register_barycenter(Registry& registry) {
       {.name = "barycenter",
        .help = "the weighted mean of points",
        .takes = Takes::points,
-       .gives = {{"point", Kind::point, "the barycenter"}}},
+       .gives = {{"point", Kind::point, "the barycenter"}},
+       .step = "armijo"},
       [](const ProblemInput& input) {
         return Task{{"barycenter", Barycenter{*input.manifold, input.rows, input.weights}}};
       });

@@ -1,6 +1,9 @@
 #include <geodescent/registry/registry.hpp>
 #include <geodescent/solvers/accelerated.hpp>
 #include <geodescent/solvers/adam.hpp>
+#include <geodescent/solvers/augmented_lagrangian.hpp>
+#include <geodescent/solvers/cubic_regularization.hpp>
+#include <geodescent/solvers/cyclic_proximal_point.hpp>
 #include <geodescent/solvers/descent.hpp>
 #include <geodescent/solvers/detail/register.hpp>
 #include <geodescent/solvers/directions/barzilai_borwein.hpp>
@@ -9,13 +12,19 @@
 #include <geodescent/solvers/directions/newton.hpp>
 #include <geodescent/solvers/directions/steepest.hpp>
 #include <geodescent/solvers/lloyd.hpp>
+#include <geodescent/solvers/nelder_mead.hpp>
+#include <geodescent/solvers/particle_swarm.hpp>
+#include <geodescent/solvers/proximal_gradient.hpp>
 #include <geodescent/solvers/sgd.hpp>
 #include <geodescent/solvers/steps/armijo.hpp>
 #include <geodescent/solvers/steps/constant.hpp>
 #include <geodescent/solvers/steps/decaying.hpp>
+#include <geodescent/solvers/steps/distance_over_gradients.hpp>
 #include <geodescent/solvers/steps/exact.hpp>
 #include <geodescent/solvers/steps/nonmonotone.hpp>
+#include <geodescent/solvers/steps/polyak.hpp>
 #include <geodescent/solvers/steps/wolfe.hpp>
+#include <geodescent/solvers/svrg.hpp>
 #include <geodescent/solvers/trust_regions.hpp>
 #include <geodescent/solvers/zhang_sra.hpp>
 
@@ -64,6 +73,14 @@ void register_steps(Registry& registry) {
                     {{"size", &Decaying::size, "the first step"},
                      {"delay", &Decaying::delay, "the iterations before the decay tells"},
                      {"power", &Decaying::power, "how fast it decays"}});
+  registry.add_step(
+      "polyak", "the gap to the least cost, over the slope", Polyak{},
+      {{"optimum", &Polyak::optimum, "the least cost; left out, the gap to it is estimated"}});
+  registry.add_step("distance-over-gradients",
+                    "the distance from the start, over the gradients so far",
+                    DistanceOverGradients{},
+                    {{"first_move", &DistanceOverGradients::first_move,
+                      "the first move, as a fraction of the size of the start"}});
 }
 
 struct AdamSettings : Schedule {
@@ -96,6 +113,44 @@ void register_stochastic(Registry& registry) {
                         return Adam<AnyStep>{static_cast<const Schedule&>(settings), step,
                                              settings.first_decay, settings.second_decay};
                       });
+  registry.add_solver("svrg", "stochastic descent with reduced variance", Svrg{},
+                      {{"batch_size", &Svrg::batch_size, "terms in one step"},
+                       {"seed", &Svrg::seed, "for the order of the terms"}});
+}
+
+struct LagrangianSettings {
+  Selection inner = "lbfgs";
+  double feasibility = AugmentedLagrangian{}.feasibility;
+  Index max_inner_iterations = AugmentedLagrangian{}.max_inner_iterations;
+};
+
+void register_constrained_and_nonsmooth(Registry& registry) {
+  registry.add_solver(
+      "augmented-lagrangian", "for equalities and inequalities, around a smooth solver",
+      LagrangianSettings{},
+      {{"inner", &LagrangianSettings::inner, "the solver of each subproblem, in brackets"},
+       {"feasibility", &LagrangianSettings::feasibility,
+        "the distance allowed to a constraint, as a fraction of the size of the point"},
+       {"max_inner_iterations", &LagrangianSettings::max_inner_iterations,
+        "the most iterations for one subproblem"}},
+      [](const LagrangianSettings& settings, const Registry& all) {
+        return AugmentedLagrangian<AnySolver>{all.make_solver(settings.inner), settings.feasibility,
+                                              settings.max_inner_iterations};
+      });
+  registry.add_solver("proximal-gradient", "for a smooth cost plus a term such as the l1 norm",
+                      ProximalGradient{});
+  registry.add_solver("cyclic-proximal-point",
+                      "each term's proximal map in turn, for sums of distances",
+                      CyclicProximalPoint{});
+  registry.add_solver("nelder-mead", "a simplex, from the cost alone", NelderMead{},
+                      {{"initial_size", &NelderMead::initial_size,
+                        "the first simplex's size; 0 suits it to the problem's units"},
+                       {"seed", &NelderMead::seed, "for the directions of its edges"}});
+  registry.add_solver("particle-swarm", "a swarm, from the cost alone", ParticleSwarm{},
+                      {{"particles", &ParticleSwarm::particles, "how many particles"},
+                       {"spread", &ParticleSwarm::spread,
+                        "how far they first lie from the start; 0 suits it to the manifold"},
+                       {"seed", &ParticleSwarm::seed, "for their random moves"}});
 }
 
 }  // namespace
@@ -108,8 +163,8 @@ void detail::register_solvers(Registry& registry) {
   registry.add_solver("gradient-descent", "steepest descent", Steepest{}, {}, "armijo", descent);
   registry.add_solver(
       "barzilai-borwein", "steepest descent, scaled by the curvature just met", BarzilaiBorwein{},
-      {{"formula", &BarzilaiBorwein::formula, "the step's formula", {"long", "short"}}}, "armijo",
-      descent);
+      {{"formula", &BarzilaiBorwein::formula, "the step's formula", {"long", "short"}}},
+      "nonmonotone", descent);
   const Armijo cautious = Accelerated{}.step;
   registry.add_solver("accelerated", "Nesterov's method, with restart", NoSettings{}, {},
                       fmt::format("armijo:sufficient_decrease={},growth={}",
@@ -133,6 +188,9 @@ void detail::register_solvers(Registry& registry) {
                       {{"initial_radius", &TrustRegions::initial_radius,
                         "the first radius; 0 suits it to the problem's units"},
                        {"max_inner_iterations", &TrustRegions::max_inner_iterations, inner}});
+  registry.add_solver(
+      "cubic-regularization", "a quadratic model plus a cubic penalty", CubicRegularization{},
+      {{"max_inner_iterations", &CubicRegularization::max_inner_iterations, inner}});
   registry.add_solver("zhang-sra", "accelerated descent for a strongly convex cost", ZhangSra{},
                       {{"strong_convexity", &ZhangSra::strong_convexity,
                         "a lower bound on the Hessian; 0 takes the problem's"},
@@ -141,6 +199,7 @@ void detail::register_solvers(Registry& registry) {
                        {"shrinkage", &ZhangSra::shrinkage, "the allowance for curvature"}});
   register_least_squares(registry);
   register_stochastic(registry);
+  register_constrained_and_nonsmooth(registry);
   registry.add_solver("lloyd", "Lloyd's iteration, for k-means", Lloyd{});
 }
 

@@ -2,7 +2,7 @@
 #include <geodescent/geodescent.hpp>
 
 #include "support/catch.hpp"
-#include "support/complex_sphere.hpp"
+#include "support/complex_units.hpp"
 
 namespace shapes_test {
 
@@ -75,7 +75,7 @@ TEST_CASE("complex numbers flatten as NumPy stores them") {
 
 TEMPLATE_TEST_CASE("complex points obey the laws, and cross the registry", "", Eigen::VectorXcd,
                    Eigen::MatrixXcd) {
-  const ComplexSphere<TestType> m;
+  const ComplexUnits<TestType> m;
   const AnyManifold erased("complex", m);
   for (const Report& report :
        {check_manifold(m, {.samples = 2}), check_manifold(erased, {.samples = 2})}) {

@@ -94,3 +94,15 @@ TEST_CASE("a plug-in's model may have more numbers than its points") {
                        "--model=minutes", "--plugin", GEODESCENT_SEAMS_PLUGIN});
   CHECK(mean["point"] == std::vector{2.0, 15.0});
 }
+
+TEST_CASE(
+    "the augmented Lagrangian takes a plug-in's constraints, and its solver as the inner one") {
+  const std::string plugin = std::string("--plugin=") + GEODESCENT_SEAMS_PLUGIN;
+  const auto found =
+      Program::answer({"appointment", "--solver=augmented-lagrangian:inner=[secant]", plugin});
+  CHECK_THAT(found["point"][0].get<double>(), WithinAbs(3, 1e-9));
+  CHECK_THAT(found["vectors"]["equality_multipliers"][0].get<double>(), WithinAbs(4, 1e-8));
+  CHECK(found["measures"]["violation"] < 1e-9);
+  CHECK_THAT(Program::refusal({"appointment", "--solver=lbfgs", plugin}),
+             mentions("the solver augmented-lagrangian would work"));
+}

@@ -16,7 +16,7 @@ struct Pairing {
 
 /// Every solver that takes a gradient, with every line search that it can take.
 std::vector<Pairing> all_pairings(const Registry& registry) {
-  std::vector<Pairing> pairings{{"trust-regions"}};
+  std::vector<Pairing> pairings{{"trust-regions"}, {"cubic-regularization"}};
   for (const auto& entry : registry.solvers()) {
     if (entry.step.empty() || entry.step == "annealed") continue;  // Those take schedules.
     for (const char* step : {"armijo", "nonmonotone", "wolfe", "exact"}) {
@@ -88,12 +88,28 @@ TEST_CASE("every solver with every line search finds a known point on every mani
     const VectorXd answer = random_point(m, random);
     const VectorXd away = random_tangent(m, answer, random);
     const VectorXd start = retract(m, answer, 0.1 / norm(m, answer, away) * away);
-    // Grassmann's points are classes of matrices, so it takes a cost that does not tell them apart.
-    if (entry.name == "grassmann") {
-      const AnyProblem problem(entry.name, Barycenter{m, answer.transpose()});
+    // A point of these is a class of matrices, so the cost is one of X Xᴴ.
+    if (entry.name.ends_with("grassmann") || entry.name.ends_with("psd-fixed-rank") ||
+        entry.name == "elliptope") {
+      const auto matrix = [&](const VectorXd& x) {
+        Eigen::MatrixXcd value(5, 2);
+        if (x.size() == 20) return unflattened(detail::numbers_of(x), value);
+        return value = x.reshaped<Eigen::RowMajor>(5, 2).cast<std::complex<double>>();
+      };
+      const auto error = [&](const VectorXd& x) -> Eigen::MatrixXcd {
+        return detail::times_transpose(matrix(x), matrix(x)) -
+               detail::times_transpose(matrix(answer), matrix(answer));
+      };
+      const AnyProblem problem(
+          entry.name, FiniteDifferences{make_problem(
+                          m, [&](const VectorXd& x) { return error(x).squaredNorm() / 4; },
+                          EuclideanGradient{[&](const VectorXd& x) {
+                            const Eigen::MatrixXcd g = detail::times(error(x), matrix(x));
+                            return x.size() == 20 ? flatten(g) : flatten(Eigen::MatrixXd(g.real()));
+                          }})});
       solve_every_way(problem, start, [&](const auto& result) {
         CHECK(result.status == Status::converged);
-        CHECK(distance(m, result.point, answer) < 1e-9);
+        CHECK(error(result.point).norm() < 1e-8);
       });
       continue;
     }
@@ -117,7 +133,8 @@ TEST_CASE("every solver with every line search finds a known point on every mani
 TEST_CASE("the other pairings are refused by name") {
   const Registry registry = bundled_registry();
   const AnyProblem plain("parabola", samples::on_the_line(std::identity{}, std::identity{}));
-  for (const std::string& solver : std::vector<std::string>{"newton", "trust-regions"}) {
+  for (const std::string& solver :
+       std::vector<std::string>{"newton", "trust-regions", "cubic-regularization"}) {
     CHECK_THROWS_WITH(
         minimize(plain, samples::at(1), registry.make_solver(solver)),
         solver + " needs hessian, which parabola does not have; the solver lbfgs would work");

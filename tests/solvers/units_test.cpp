@@ -27,8 +27,9 @@ AnyManifold flat(Index n) { return {"euclidean", Euclidean{n}}; }
 template <std::invocable<const Result<VectorXd>&> Check>
 void with_each_solver(const AnyProblem& problem, const VectorXd& start, const Check& check) {
   static const Registry registry = bundled_registry();
-  for (const char* solver : {"gradient-descent", "accelerated", "barzilai-borwein",
-                             "conjugate-gradient", "lbfgs", "newton", "trust-regions"}) {
+  for (const char* solver :
+       {"cubic-regularization", "gradient-descent", "accelerated", "barzilai-borwein",
+        "conjugate-gradient", "lbfgs", "newton", "trust-regions"}) {
     const auto result = minimize(problem, start, registry.make_solver(solver));
     INFO(problem.name() << ", " << solver << ": " << to_string(result.status) << " after "
                         << result.iterations << " at " << result.gradient_norm);
@@ -51,6 +52,10 @@ TEST_CASE("the unit of the cost changes neither status nor answer, on any manifo
   CAPTURE(unit);
   const Registry registry = bundled_registry();
   for (const auto& entry : registry.manifolds()) {
+    // The offset below is no function of these quotients. The tests of pairings give them one.
+    if (entry.name == "complex-grassmann" || entry.name == "elliptope" ||
+        entry.name.ends_with("psd-fixed-rank"))
+      continue;
     const AnyManifold m = registry.make_manifold(entry.name);
     Random random(1);
     const VectorXd answer = random_point(m, random);

@@ -65,6 +65,7 @@ void print_json(const Outcome& outcome, std::ostream& out) {
                  {"gradient_norm", result->gradient_norm},
                  {"iterations", result->iterations}});
     for (const auto& [name, value] : result->measures) json["measures"][name] = value;
+    for (const auto& [name, values] : result->vectors) json["vectors"][name] = values;
   }
   for (const Output& output : outcome.problem.gives) {
     if (is_printed(output)) json[output.name] = json_of(output, outcome.rows_of(output));

@@ -11,7 +11,7 @@ Eigen::VectorXd barycenter_of(const PointSet& points, double curvature, const Re
   const AnyManifold m = registry.make_manifold(
       {default_manifold, {{"curvature", fmt::to_string(curvature)}}}, points.columns());
   const Task task = registry.make_task("barycenter", {.manifold = m, .rows = points});
-  return minimize(task.problem, registry.make_solver("barzilai-borwein")).point;
+  return minimize(task.problem, registry.make_solver("barzilai-borwein", "armijo")).point;
 }
 
 }  // namespace

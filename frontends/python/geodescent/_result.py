@@ -34,6 +34,7 @@ class Result:
     outputs: all that the problem gives, by name. Each is an attribute too, as in `.eigenvalues`
     warnings: what the problem says of this answer, such as that a mean may not be unique
     measures: whatever else the solver measured, by name
+    vectors: likewise for lists of numbers, such as the multipliers of constraints
 
     A command such as "convert" minimizes nothing, so its cost is None unless it gives one.
     """
@@ -54,6 +55,7 @@ class Result:
     outputs: dict[str, Any] = field(default_factory=dict, repr=False)
     warnings: list[str] = field(default_factory=list, repr=False)
     measures: dict[str, float] = field(default_factory=dict, repr=False)
+    vectors: dict[str, list[float]] = field(default_factory=dict, repr=False)
 
     def plot(self, **options: Any) -> Picture:
         """The hyperbolic input with this answer. The options are those of `geodescent.plot`."""

@@ -57,6 +57,7 @@ py::dict facts_of(const Result<Eigen::VectorXd>& result) {
                   "status"_a = to_string(result.status), "succeeded"_a = result.succeeded(),
                   "iterations"_a = result.iterations, "seconds"_a = result.seconds,
                   "warnings"_a = result.warnings, "measures"_a = result.measures,
+                  "vectors"_a = result.vectors,
                   "evaluations"_a = py::dict("cost"_a = counts.cost, "gradient"_a = counts.gradient,
                                              "hessian"_a = counts.hessian));
 }

@@ -22,7 +22,7 @@ concept SelfShaping = PlainVector<T> || FixedSize<T>;
 /// A value of these shapes, whose numbers are 0.
 template <Flat T>
   requires std::default_initializable<T>
-T with_shapes(const Shapes& shapes) {
+[[gnu::noinline]] T with_shapes(const Shapes& shapes) {
   T value{};
   std::size_t next = 0;
   for_each_part(value, [&]<Dense Part>(Part& part) {

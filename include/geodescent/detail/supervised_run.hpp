@@ -96,6 +96,7 @@ class SupervisedRun {
                         evaluations(),
                         seconds};
     found.measures = at.measures;
+    found.vectors = at.vectors;
     if (!warning_.empty()) found.warnings.push_back(warning_);
     if (at.fraction_done) {  // A stochastic solver only estimates the cost as it goes.
       try {

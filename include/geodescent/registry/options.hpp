@@ -1,40 +1,14 @@
 #pragma once
 
-// Options as frontends see them, and the declarations that tie them to the fields of a struct.
+// The declarations that tie options to the fields of a struct.
 
-#include <algorithm>
-#include <functional>
-#include <geodescent/registry/selection.hpp>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <geodescent/registry/detail/any_field.hpp>
 
 namespace geodescent {
-
-struct Option {
-  enum class Type {
-    integer,
-    real,
-    flag,
-    choice,
-    selection,   ///< Another entry, as in `of=[sphere:n=2]`.
-    selections,  ///< Several, which need no name, as in `product:[sphere][euclidean]`.
-  };
-
-  std::string name;  ///< Words joined by underscores. A frontend may write dashes instead.
-  std::string help;
-  Type type;
-  std::string default_value{};
-  std::vector<std::string> choices{};
-  bool accepts_points = false;  ///< In place of a choice.
-  bool required = false;
-  char letter = 0;  ///< Its short flag on the command line, if any.
-};
-
 namespace detail {
 
 template <std::copyable Settings>
-struct Declaration;
+class Declaration;
 
 }  // namespace detail
 
@@ -46,105 +20,39 @@ class Field {
  public:
   template <class T>
     requires std::is_arithmetic_v<T>
-  Field(std::string name, T Settings::*member, std::string help)
-      : option_{std::move(name), std::move(help),
-                std::same_as<T, bool> ? Option::Type::flag
-                : std::integral<T>    ? Option::Type::integer
-                                      : Option::Type::real},
-        get_([=](const Settings& settings) { return fmt::format("{}", settings.*member); }),
-        set_([=, key = option_.name](Settings& settings, const std::string& text) {
-          settings.*member = detail::parse<T>(key, text);
-        }) {}
+  Field(std::string_view name, T Settings::*member, std::string_view help)
+      : field_(name, detail::Member<T>(member), help) {}
 
   /// The choices name the enumerators, in their order.
   template <class Enum>
     requires std::is_enum_v<Enum>
-  Field(std::string name, Enum Settings::*member, std::string help,
+  Field(std::string_view name, Enum Settings::*member, std::string_view help,
         const std::vector<std::string>& choices)
-      : option_{std::move(name), std::move(help), Option::Type::choice, "", choices},
-        get_([=](const Settings& settings) {
-          return choices.at(static_cast<std::size_t>(settings.*member));
-        }),
-        set_([=, key = option_.name](Settings& settings, const std::string& text) {
-          const auto found = std::ranges::find(choices, text);
-          require(found != choices.end(), "{} cannot be '{}'; choose from {}", key, text,
-                  detail::join(choices));
-          settings.*member = static_cast<Enum>(found - choices.begin());
-        }) {}
+      : field_(name, detail::Member<Enum>(member), help, choices) {}
 
   /// The entry looks the selection up in the registry, as whatever kind it wants.
-  Field(std::string name, Selection Settings::*member, std::string help)
-      : option_{std::move(name), std::move(help), Option::Type::selection},
-        get_([=](const Settings& settings) { return "[" + to_string(settings.*member) + "]"; }),
-        set_([=](Settings& settings, const std::string& text) { settings.*member = text; }),
-        set_nested_(
-            [=, key = option_.name](Settings& settings, const std::vector<Selection>& given) {
-              require(given.size() == 1, "{} takes one selection, not {}", key, given.size());
-              settings.*member = given.front();
-            }) {}
+  Field(std::string_view name, Selection Settings::*member, std::string_view help)
+      : field_(name, detail::Member<Selection>(member), help) {}
 
-  Field(std::string name, std::vector<Selection> Settings::*member, std::string help)
-      : option_{std::move(name), std::move(help), Option::Type::selections},
-        get_([=](const Settings& settings) {
-          std::string text;
-          for (const Selection& each : settings.*member) text += "[" + to_string(each) + "]";
-          return text;
-        }),
-        set_([=](Settings& settings, const std::string& text) {
-          settings.*member = {Selection(text)};
-        }),
-        set_nested_([=](Settings& settings, const std::vector<Selection>& given) {
-          settings.*member = given;
-        }) {}
+  Field(std::string_view name, std::vector<Selection> Settings::*member, std::string_view help)
+      : field_(name, detail::Member<std::vector<Selection>>(member), help) {}
 
   /// Points may be given in place of a choice, and go to this member.
   Field or_points(PointSet Settings::*member) && {
-    option_.accepts_points = true;
-    set_points_ = [=](Settings& settings, const PointSet& points) { settings.*member = points; };
+    field_ = field_.with_points(detail::Member<PointSet>(member));
     return std::move(*this);
   }
 
   /// The option has no default. It may have a one-letter flag.
   Field required(char letter = 0) && {
-    option_.required = true;
-    option_.letter = letter;
+    field_ = field_.as_required(letter);
     return std::move(*this);
   }
 
  private:
-  friend struct detail::Declaration<Settings>;
+  friend class detail::Declaration<Settings>;
 
-  Option describe(const Settings& defaults) const {
-    Option option = option_;
-    if (!option.required) option.default_value = get_(defaults);
-    return option;
-  }
-
-  /// Sets the field if the selection names it.
-  void apply(const Selection& chosen, Settings& settings) const try {
-    std::vector<Selection> nested;
-    for (const Selection& part : chosen.nested) {
-      const bool unnamed = part.option.empty() && option_.type == Option::Type::selections;
-      if (unnamed || part.option == option_.name) nested.push_back(part);
-    }
-    if (!nested.empty()) {
-      require(static_cast<bool>(set_nested_), "{} takes no selection in brackets", option_.name);
-      return set_nested_(settings, nested);
-    }
-    const auto found = chosen.options.find(option_.name);
-    if (found == chosen.options.end()) return;
-    if (const auto* text = std::get_if<std::string>(&found->second)) return set_(settings, *text);
-    require(option_.accepts_points, "{} does not take points", option_.name);
-    set_points_(settings, std::get<PointSet>(found->second));
-  } catch (const std::invalid_argument& error) {
-    throw InvalidInput(error.what(), {}, option_.name);
-  }
-
-  Option option_;
-  std::function<std::string(const Settings&)> get_;
-  std::function<void(Settings&, const std::string&)> set_;
-  std::function<void(Settings&, const std::vector<Selection>&)> set_nested_;
-  std::function<void(Settings&, const PointSet&)> set_points_;
+  detail::AnyField field_;
 };
 
 template <std::copyable Settings>
@@ -152,25 +60,61 @@ using Fields = std::vector<Field<std::type_identity_t<Settings>>>;
 
 namespace detail {
 
-/// A struct's defaults with its declared fields.
-template <std::copyable Settings>
-struct Declaration {
-  Settings defaults;
-  Fields<Settings> fields;
+/// The part of a Declaration that does not depend on its struct.
+struct DeclaredFields {
+  std::string entry;  ///< Its name.
+  std::vector<AnyField> fields{};
 
-  std::vector<Option> options() const {
+  [[gnu::noinline]] void add(const AnyField& field) { fields.push_back(field); }
+
+  [[gnu::noinline]] std::vector<Option> options(void* defaults) const {
     std::vector<Option> described;
     described.reserve(fields.size());
-    for (const auto& field : fields) described.push_back(field.describe(defaults));
+    for (const AnyField& field : fields) described.push_back(field.describe(defaults));
     return described;
   }
 
-  Settings with(const Selection& chosen, Settings settings) const {
-    for (const auto& field : fields) field.apply(chosen, settings);
+  [[gnu::noinline]] void apply(const Selection& chosen, void* settings) const {
+    for (const AnyField& field : fields) field.apply(chosen, settings);
+  }
+
+  [[gnu::noinline]] void apply(const OptionValues& values, void* settings) const {
+    apply(Selection{entry, values}, settings);
+  }
+};
+
+/// A struct's defaults with its declared fields.
+template <std::copyable Settings>
+class Declaration {
+ public:
+  Declaration(const std::string& entry, Settings defaults, const Fields<Settings>& fields)
+      : defaults_(std::move(defaults)),
+        declared_(std::make_shared<DeclaredFields>(DeclaredFields{entry})) {
+    for (const auto& field : fields) declared_->add(field.field_);
+  }
+
+  const std::string& entry() const { return declared_->entry; }
+
+  std::vector<Option> options() const {
+    Settings settings = defaults_;
+    return declared_->options(&settings);
+  }
+
+  /// From a Selection or from OptionValues.
+  template <Object Chosen>
+  Settings with(const Chosen& chosen, Settings settings) const {
+    declared_->apply(chosen, &settings);
     return settings;
   }
 
-  Settings with(const Selection& chosen) const { return with(chosen, defaults); }
+  template <Object Chosen>
+  Settings with(const Chosen& chosen) const {
+    return with(chosen, defaults_);
+  }
+
+ private:
+  Settings defaults_;
+  std::shared_ptr<DeclaredFields> declared_;
 };
 
 }  // namespace detail

@@ -48,79 +48,81 @@ class Registry {
 
   /// `fit` sizes the manifold for data with so many columns. Options given by name prevail.
   template <Manifold M>
-  void add_manifold(const std::string& name, std::string help, M defaults, Fields<M> fields = {},
+  void add_manifold(const std::string& name, const std::string& help, M defaults,
+                    const Fields<M>& fields = {},
                     std::type_identity_t<std::function<void(M&, Index columns)>> fit = {}) {
-    const detail::Declaration<M> declared{std::move(defaults), std::move(fields)};
+    const detail::Declaration<M> declared(name, std::move(defaults), fields);
     const auto make = [=](const OptionValues& values, Index columns) {
-      M manifold = declared.with({name, values});
+      M manifold = declared.with(values);
       if (fit && columns > 0) fit(manifold, columns);
-      return erased(name, declared.with({name, values}, manifold));
+      return erased(declared.entry(), declared.with(values, manifold));
     };
-    manifolds_.add({{name, std::move(help), declared.options()}, make});
+    add(name, help, declared.options(), make, {});
   }
 
   /// A manifold that compose(settings, registry, columns) makes of others, which the settings
   /// select.
   template <std::copyable Settings, std::invocable<const Settings&, const Registry&, Index> Compose>
     requires(!Manifold<Settings>)
-  void add_manifold(const std::string& name, std::string help, Settings defaults,
-                    Fields<Settings> fields, Compose compose) {
-    const detail::Declaration<Settings> declared{std::move(defaults), std::move(fields)};
+  void add_manifold(const std::string& name, const std::string& help, Settings defaults,
+                    const Fields<Settings>& fields, Compose compose) {
+    const detail::Declaration<Settings> declared(name, std::move(defaults), fields);
     const auto make = [=](const Selection& chosen, const Registry& registry, Index columns) {
-      return erased(name, compose(declared.with(chosen), registry, columns));
+      return erased(declared.entry(), compose(declared.with(chosen), registry, columns));
     };
-    manifolds_.add({{name, std::move(help), declared.options()}, {}, make});
+    add(name, help, declared.options(), {}, make);
   }
 
   template <StepPolicy S>
-  void add_step(std::string name, std::string help, S defaults, Fields<S> fields = {}) {
-    const detail::Declaration<S> declared{std::move(defaults), std::move(fields)};
+  void add_step(const std::string& name, const std::string& help, S defaults,
+                const Fields<S>& fields = {}) {
+    const detail::Declaration<S> declared(name, std::move(defaults), fields);
     const auto make = [=](const OptionValues& values) {
-      const S policy = declared.with({name, values});
+      const S policy = declared.with(values);
       detail::validate(policy);
       return AnyStep(policy);
     };
-    steps_.add({{std::move(name), std::move(help), declared.options()}, make});
+    add(name, help, declared.options(), make);
   }
 
   /// A solver that takes no step policy.
   template <Solver<AnyProblem> S>
-  void add_solver(std::string name, std::string help, S defaults, Fields<S> fields = {}) {
-    add_solver(std::move(name), std::move(help), std::move(defaults), std::move(fields), "",
+  void add_solver(const std::string& name, const std::string& help, S defaults,
+                  const Fields<S>& fields = {}) {
+    add_solver(name, help, std::move(defaults), fields, "",
                [](const S& solver, const AnyStep&) { return solver; });
   }
 
   /// A solver that compose(settings, step) makes, with the named step unless the user picks one.
   template <std::copyable Settings, std::invocable<const Settings&, const AnyStep&> Compose>
-  void add_solver(std::string name, std::string help, Settings defaults, Fields<Settings> fields,
-                  std::string step, Compose compose) {
-    const detail::Declaration<Settings> declared{std::move(defaults), std::move(fields)};
+  void add_solver(const std::string& name, const std::string& help, Settings defaults,
+                  const Fields<Settings>& fields, const std::string& step, Compose compose) {
+    const detail::Declaration<Settings> declared(name, std::move(defaults), fields);
     const auto make = [=](const OptionValues& values, const AnyStep& policy) {
-      return AnySolver(compose(declared.with({name, values}), policy));
+      return AnySolver(compose(declared.with(values), policy));
     };
-    solvers_.add({{std::move(name), std::move(help), declared.options()}, std::move(step), make});
+    add(name, help, declared.options(), step, make, {});
   }
 
   /// A solver that compose(settings, registry) makes of others, which the settings select.
   template <std::copyable Settings, std::invocable<const Settings&, const Registry&> Compose>
-  void add_solver(std::string name, std::string help, Settings defaults, Fields<Settings> fields,
-                  Compose compose) {
-    const detail::Declaration<Settings> declared{std::move(defaults), std::move(fields)};
+  void add_solver(const std::string& name, const std::string& help, Settings defaults,
+                  const Fields<Settings>& fields, Compose compose) {
+    const detail::Declaration<Settings> declared(name, std::move(defaults), fields);
     const auto make = [=](const Selection& chosen, const Registry& registry) {
       return AnySolver(compose(declared.with(chosen), registry));
     };
-    solvers_.add({{std::move(name), std::move(help), declared.options()}, "", {}, make});
+    add(name, help, declared.options(), "", {}, make);
   }
 
   /// build(settings, input) returns a Task for a solver. Or else it returns the Answer itself, and
   /// the entry is a command, which minimizes nothing.
   template <std::copyable Settings, std::invocable<const Settings&, const ProblemInput&> Build>
-  void add_problem(ProblemDescription about, Settings defaults, Fields<Settings> fields,
+  void add_problem(ProblemDescription about, Settings defaults, const Fields<Settings>& fields,
                    Build build) {
-    const detail::Declaration<Settings> declared{std::move(defaults), std::move(fields)};
-    const auto make = [=, name = about.name](const OptionValues& values,
-                                             const ProblemInput& input) {
-      return build(declared.with({name, values}), input);
+    const detail::Declaration<Settings> declared(about.name, std::move(defaults), fields);
+    const auto make = [=](const OptionValues& values, const ProblemInput& input) {
+      return build(declared.with(values), input);
     };
     if (about.gives.empty()) about.gives = {{"point", Output::Kind::numbers, "the solution"}};
     ProblemEntry entry{{about.name, about.help, declared.options()},
@@ -217,6 +219,26 @@ class Registry {
 
  private:
   friend Registry bundled_registry();
+
+  // These stay out of line, so that the many entries share their code.
+
+  [[gnu::noinline]] void add(const std::string& name, const std::string& help,
+                             const std::vector<Option>& options,
+                             const decltype(ManifoldEntry::make)& make,
+                             const decltype(ManifoldEntry::compose)& compose) {
+    manifolds_.add({{name, help, options}, make, compose});
+  }
+  [[gnu::noinline]] void add(const std::string& name, const std::string& help,
+                             const std::vector<Option>& options,
+                             const decltype(StepEntry::make)& make) {
+    steps_.add({{name, help, options}, make});
+  }
+  [[gnu::noinline]] void add(const std::string& name, const std::string& help,
+                             const std::vector<Option>& options, const std::string& step,
+                             const decltype(SolverEntry::make)& make,
+                             const decltype(SolverEntry::compose)& compose) {
+    solvers_.add({{name, help, options}, step, make, compose});
+  }
 
   void mark_bundled() {
     manifolds_.mark_bundled();

@@ -14,8 +14,16 @@ using In = std::span<const double>;
 /// Room that the caller made, of the size that the callee announced.
 using Out = std::span<double>;
 
+// These two stay out of line, so that all the manifolds with one type of point share their code.
+
+/// The value that has these numbers, and the shape of `blank`.
 template <Flat T>
-void put(const T& value, Out out) {
+[[gnu::noinline]] T taken(In numbers, const T& blank) {
+  return unflattened(numbers, blank);
+}
+
+template <Flat T>
+[[gnu::noinline]] void put(const T& value, Out out) {
   require(flat_size(value) == std::ssize(out), "expected a value of {} numbers, got one of {}",
           out.size(), flat_size(value));
   flatten(value, out.data());

@@ -26,7 +26,7 @@ struct ManifoldInterface {
   CurvatureBounds curvature_bounds;
   double longest_step = infinity;
 
-  virtual ~ManifoldInterface() = default;
+  [[gnu::noinline]] virtual ~ManifoldInterface() = default;
   virtual bool supports(Capability) const = 0;
   virtual const FlatLayout& ambient_layout() const = 0;
   virtual CoordinateModels models() const = 0;
@@ -72,8 +72,8 @@ class Unflattener {
   explicit Unflattener(const Shaped<M>& m) : point_(blank_point(m)), tangent_(blank_tangent(m)) {}
 
   const PointOf<M>& blank() const { return point_; }
-  PointOf<M> point(In x) const { return unflattened(x, point_); }
-  TangentOf<M> tangent(In v) const { return unflattened(v, tangent_); }
+  PointOf<M> point(In x) const { return taken(x, point_); }
+  TangentOf<M> tangent(In v) const { return taken(v, tangent_); }
 
  private:
   PointOf<M> point_;
@@ -217,11 +217,14 @@ class ManifoldModel final : public ManifoldInterface {
  private:
   PointOf<M> point(In x) const { return values_.point(x); }
   TangentOf<M> tangent(In v) const { return values_.tangent(v); }
-  AmbientOf<M> ambient(In g) const
+  [[gnu::noinline]] AmbientOf<M> ambient(In g) const
     requires Embedded<M>
   {
-    if constexpr (SelfShaping<AmbientOf<M>>) return unflattened(g, AmbientOf<M>());
-    return unflattened(g, ambient_.get([&] { return blank_ambient(m_); }));
+    if constexpr (SelfShaping<AmbientOf<M>>) {
+      return taken(g, blank_of<AmbientOf<M>>());
+    } else {
+      return taken(g, ambient_.get([&] { return blank_ambient(m_); }));
+    }
   }
 
   Shaped<M> m_;

@@ -12,9 +12,11 @@ namespace geodescent {
 /// The subspaces of R^rows of dimension `columns`. A point is any orthonormal basis X of one, and a
 /// cost must not depend on which. A tangent has XᵀV = 0, and belongs to that basis. The metric is
 /// tr(UᵀV). See Edelman, Arias and Smith (1998).
-struct Grassmann {
-  using Point = Eigen::MatrixXd;
-  using Tangent = Eigen::MatrixXd;
+template <detail::RealOrComplex Scalar>
+struct BasicGrassmann {
+  using Grassmann = BasicGrassmann;  ///< As a derived class knows it.
+  using Point = MatrixOf<Scalar>;
+  using Tangent = MatrixOf<Scalar>;
   static constexpr bool same_shapes = true;
 
   Index rows = 3;
@@ -25,32 +27,32 @@ struct Grassmann {
             "a Grassmann manifold needs 1 <= columns < rows, not {} by {}", rows, columns);
   }
 
-  Index dimension() const { return columns * (rows - columns); }
+  Index dimension() const { return detail::real_size<Scalar> * columns * (rows - columns); }
   Shapes point_shapes() const { return {{rows, columns}}; }
-  CurvatureBounds curvature_bounds() const { return {0, 2}; }
+  CurvatureBounds curvature_bounds() const { return {0, 2 * detail::real_size<Scalar>}; }
   double longest_step() const { return std::numbers::pi * std::sqrt(columns); }
   double rounding_floor(const Point&) const { return detail::epsilon * std::sqrt(columns); }
   double defect(const Point& x) const { return detail::orthonormal_defect(x, rows, columns); }
 
   Point random_point(Random& random) const {
-    return detail::orthonormalized(random.normal(rows, columns));
+    return detail::orthonormalized(detail::normal_matrix<Scalar>(random, rows, columns));
   }
 
   Point admit(const Point& x) const { return detail::admitted_frame(x, rows, columns); }
 
-  template <Real T>
-  T inner(const MatrixOf<T>&, const MatrixOf<T>& u, const MatrixOf<T>& v) const {
+  template <detail::Number T>
+  detail::RealOf<T> inner(const MatrixOf<T>&, const MatrixOf<T>& u, const MatrixOf<T>& v) const {
     return detail::frobenius(u, v);
   }
 
   /// V - X XᵀV
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> project(const MatrixOf<T>& x, const MatrixOf<T>& v) const {
     return detail::minus_times(v, x, detail::transpose_times(x, v));
   }
 
   /// The span of X + V.
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> retract(const MatrixOf<T>& x, const MatrixOf<T>& v) const {
     return detail::orthonormalized<T>(x + v);
   }
@@ -58,11 +60,11 @@ struct Grassmann {
   /// The tangent part of V R⁻¹, where X + t V = Y R.
   Tangent retraction_velocity(const Point& x, const Tangent& v, double t, const Point& y) const {
     using namespace detail;
-    const Eigen::MatrixXd r_transposed = transpose_times(x, y) + t * transpose_times(v, y);
+    const Point r_transposed = transpose_times(x, y) + t * transpose_times(v, y);
     return project(y, times_transpose(v, lower_inverse(r_transposed)));
   }
 
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> transport(const MatrixOf<T>&, const MatrixOf<T>& y, const MatrixOf<T>& v) const {
     return project(y, v);
   }
@@ -70,7 +72,7 @@ struct Grassmann {
   /// (X W cos Θ + V W sin Θ / Θ) Wᵀ, where VᵀV = W Θ² Wᵀ.
   Point exp(const Point& x, const Tangent& v) const {
     using namespace detail;
-    const Svd gram = svd(transpose_times(v, v));
+    const SvdOf<Scalar> gram = svd(transpose_times(v, v));
     Point y = times(x, gram.v);
     const Tangent toward = times(v, gram.v);
     for (Index j = 0; j < columns; ++j) {
@@ -83,7 +85,7 @@ struct Grassmann {
   Tangent log(const Point& x, const Point& y) const {
     using namespace detail;
     const auto [a, cosines, b] = svd(transpose_times(x, y));
-    Tangent toward = times(project<double>(x, y - x), b);
+    Tangent toward = times(project<Scalar>(x, y - x), b);
     for (Index j = 0; j < columns; ++j) {
       const double angle = std::atan2(toward.col(j).norm(), cosines(j));
       toward.col(j) /= sinc_of_square(angle * angle);
@@ -92,9 +94,9 @@ struct Grassmann {
   }
 
   /// The sum of the squared principal angles. Their sines are the singular values of Y - X XᵀY.
-  template <Real T>
-  T squared_distance(const MatrixOf<T>& x, const MatrixOf<T>& y) const {
-    if constexpr (std::same_as<T, double>) {
+  template <detail::Number T>
+  detail::RealOf<T> squared_distance(const MatrixOf<T>& x, const MatrixOf<T>& y) const {
+    if constexpr (std::same_as<T, Scalar>) {
       return log(x, y).squaredNorm();
     } else {
       const MatrixOf<T> across = project(x, y);
@@ -112,18 +114,23 @@ struct Grassmann {
     return times(minus_times(v, middle, transpose_times(end, v)), times_transpose(a, b));
   }
 
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> riemannian_gradient(const MatrixOf<T>& x, const MatrixOf<T>& g) const {
     return project(x, g);
   }
 
   /// The tangent part of H - V XᵀG. For a cost of the subspace alone, XᵀG is symmetric.
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> riemannian_hessian(const MatrixOf<T>& x, const MatrixOf<T>& g, const MatrixOf<T>& h,
                                  const MatrixOf<T>& v) const {
     using namespace detail;
     return project(x, minus_times(h, v, symmetric_part(transpose_times(x, g))));
   }
 };
+
+using Grassmann = BasicGrassmann<double>;
+
+/// The same for subspaces of complex space, with every transpose conjugated.
+using ComplexGrassmann = BasicGrassmann<std::complex<double>>;
 
 }  // namespace geodescent

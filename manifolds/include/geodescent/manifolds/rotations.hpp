@@ -13,33 +13,42 @@ namespace geodescent {
 
 /// SO(n): the orthogonal matrices of determinant 1. A tangent is a skew matrix Ω, which stands for
 /// X Ω. The metric is tr(ΩᵀΨ), so a turn by θ in one plane has the length sqrt(2) θ.
-struct Rotations {
-  using Point = Eigen::MatrixXd;
-  using Tangent = Eigen::MatrixXd;
+template <detail::RealOrComplex Scalar>
+struct BasicRotations {
+  using Rotations = BasicRotations;  ///< As a derived class knows it.
+  using Point = MatrixOf<Scalar>;
+  using Tangent = MatrixOf<Scalar>;
   static constexpr bool same_shapes = true;
 
   Index n = 3;
 
-  void validate() const { require(n >= 2, "the size must be at least 2, not {}", n); }
+  void validate() const {
+    constexpr Index least = Real<Scalar> ? 2 : 1;
+    require(n >= least, "the size must be at least {}, not {}", least, n);
+  }
 
-  Index dimension() const { return n * (n - 1) / 2; }
+  Index dimension() const { return Real<Scalar> ? n * (n - 1) / 2 : n * n; }
   Shapes point_shapes() const { return {{n, n}}; }
-  static CoordinateModels models() {
+  static CoordinateModels models()
+    requires Real<Scalar>
+  {
     return {{{"rotations"}, detail::quaternion_model(false), detail::quaternion_model(true)}};
   }
-  CurvatureBounds curvature_bounds() const { return {0, 0.25}; }
+  CurvatureBounds curvature_bounds() const { return {0, 0.25 * detail::real_size<Scalar>}; }
   double longest_step() const { return std::numbers::pi * std::sqrt(n); }
   double rounding_floor(const Point&) const { return detail::epsilon * std::sqrt(n); }
 
   double defect(const Point& x) const {
-    if (is_small<3>(x)) return Small<3>::defect(x);
+    if constexpr (Real<Scalar>) {
+      if (is_small<3>(x)) return Small<3>::defect(x);
+    }
     const double error = detail::orthonormal_defect(x, n, n);
     return error < 1 && reflects(x) ? detail::infinity : error;
   }
 
   /// Uniform.
   Point random_point(Random& random) const {
-    Point x = detail::orthonormalized(random.normal(n, n));
+    Point x = detail::orthonormalized(detail::normal_matrix<Scalar>(random, n, n));
     if (reflects(x)) x.col(0) *= -1.0;
     return x;
   }
@@ -50,18 +59,18 @@ struct Rotations {
     return frame;
   }
 
-  template <Real T>
-  T inner(const MatrixOf<T>&, const MatrixOf<T>& u, const MatrixOf<T>& v) const {
+  template <detail::Number T>
+  detail::RealOf<T> inner(const MatrixOf<T>&, const MatrixOf<T>& u, const MatrixOf<T>& v) const {
     return detail::frobenius(u, v);
   }
 
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> project(const MatrixOf<T>&, const MatrixOf<T>& v) const {
     return detail::skew_part(v);
   }
 
   /// X exp(Ω), orthonormalized so that rounding errors do not add up.
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> exp(const MatrixOf<T>& x, const MatrixOf<T>& v) const {
     if constexpr (std::same_as<T, double>) {
       if (is_small<2>(x)) return Small<2>::exp(x, v);
@@ -72,15 +81,17 @@ struct Rotations {
 
   /// log(XᵀY). After a half turn either sense is shortest, and this picks one.
   Tangent log(const Point& x, const Point& y) const {
-    if (is_small<2>(x)) return Small<2>::log(x, y);
-    if (is_small<3>(x)) return Small<3>::log(x, y);
+    if constexpr (Real<Scalar>) {
+      if (is_small<2>(x)) return Small<2>::log(x, y);
+      if (is_small<3>(x)) return Small<3>::log(x, y);
+    }
     return detail::rotation_log(detail::transpose_times(x, y));
   }
 
   /// The singular values of (X - Y) / 2 are the sines of half the angles, each twice.
-  template <Real T>
-  T squared_distance(const MatrixOf<T>& x, const MatrixOf<T>& y) const {
-    if constexpr (std::same_as<T, double>) {
+  template <detail::Number T>
+  detail::RealOf<T> squared_distance(const MatrixOf<T>& x, const MatrixOf<T>& y) const {
+    if constexpr (std::same_as<T, Scalar>) {
       return log(x, y).squaredNorm();
     } else {
       const MatrixOf<T> sines = T(0.5) * (x - y);
@@ -89,7 +100,7 @@ struct Rotations {
   }
 
   /// Left translation, which leaves Ω as it is. It is also the velocity of X exp(t Ω).
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> transport(const MatrixOf<T>&, const MatrixOf<T>&, const MatrixOf<T>& v) const {
     return v;
   }
@@ -97,22 +108,22 @@ struct Rotations {
   /// exp(-A/2) Ω exp(A/2), with A = log(XᵀY).
   Tangent parallel_transport(const Point& x, const Point& y, const Tangent& v) const {
     using namespace detail;
-    return skew_part(congruence(matrix_exp<double>(-0.5 * log(x, y)), v));
+    return skew_part(congruence(matrix_exp<Scalar>(-0.5 * log(x, y)), v));
   }
 
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> ambient_tangent(const MatrixOf<T>& x, const MatrixOf<T>& v) const {
     return detail::times(x, v);
   }
 
   /// skew(XᵀG)
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> riemannian_gradient(const MatrixOf<T>& x, const MatrixOf<T>& g) const {
     return detail::skew_part(detail::transpose_times(x, g));
   }
 
   /// skew(XᵀH - Ω sym(XᵀG))
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> riemannian_hessian(const MatrixOf<T>& x, const MatrixOf<T>& g, const MatrixOf<T>& h,
                                  const MatrixOf<T>& v) const {
     using namespace detail;
@@ -133,13 +144,16 @@ struct Rotations {
   }
 
   template <detail::Object Work>
-  static auto with_fixed_size(std::type_identity<Rotations>, const Rotations& m, const Work& work) {
+  static auto with_fixed_size(std::type_identity<BasicRotations<double>>, const Rotations& m,
+                              const Work& work) {
     return m.n == 2 ? work(Small<2>{}) : m.n == 3 ? work(Small<3>{}) : work(m);
   }
 
   /// Whether the determinant is negative. Plane rotations keep it, and make X triangular with a
   /// positive diagonal but for the last entry.
-  bool reflects(Point x) const {
+  bool reflects(Point x) const
+    requires Real<Scalar>
+  {
     for (Index i = 0; i < n; ++i) {
       for (Index j = i + 1; j < n; ++j) {
         const double angle = std::atan2(x(i, j), x(i, i));
@@ -154,6 +168,18 @@ struct Rotations {
     }
     return x(n - 1, n - 1) < 0;
   }
+
+  /// Any unitary matrix can be reached from the identity.
+  static bool reflects(const Point&)
+    requires detail::Complex<Scalar>
+  {
+    return false;
+  }
 };
+
+using Rotations = BasicRotations<double>;
+
+/// U(n): all unitary matrices, whatever their determinant. Every transpose above is conjugated.
+using Unitary = BasicRotations<std::complex<double>>;
 
 }  // namespace geodescent

@@ -12,16 +12,18 @@ namespace geodescent {
 /// tr(X⁻¹ U X⁻¹ V). A tangent is a symmetric matrix.
 ///
 /// Below, X = L Lᵀ and Y = M Mᵀ. The map V -> L⁻¹ V L⁻ᵀ is an isometry that takes X to I.
-struct Spd {
-  using Point = Eigen::MatrixXd;
-  using Tangent = Eigen::MatrixXd;
+template <detail::RealOrComplex Scalar>
+struct BasicSpd {
+  using Spd = BasicSpd;  ///< As a derived class knows it.
+  using Point = MatrixOf<Scalar>;
+  using Tangent = MatrixOf<Scalar>;
   static constexpr bool same_shapes = true;
 
   Index n = 2;
 
   void validate() const { require(n >= 1, "the size must be at least 1, not {}", n); }
 
-  Index dimension() const { return n * (n + 1) / 2; }
+  Index dimension() const { return detail::Complex<Scalar> ? n * n : n * (n + 1) / 2; }
   Shapes point_shapes() const { return {{n, n}}; }
   CurvatureBounds curvature_bounds() const { return {-0.5, 0}; }
 
@@ -30,7 +32,7 @@ struct Spd {
 
   /// ε times the condition number that is left once the diagonal is scaled to 1.
   double rounding_floor(const Point& x) const {
-    return detail::epsilon * x.diagonal().dot(detail::spd_inverse(x).diagonal());
+    return detail::epsilon * std::real(x.diagonal().dot(detail::spd_inverse(x).diagonal()));
   }
 
   double defect(const Point& x) const {
@@ -41,37 +43,36 @@ struct Spd {
   Point admit(const Point& x) const {
     detail::require_shape(x, n, n);
     require(!(asymmetry(x) > 10 * detail::fourth_decimal),
-            "it is not symmetric: its skew part is {:.3g} of it", asymmetry(x));
+            "it is not {}: its skew part is {:.3g} of it", Real<Scalar> ? "symmetric" : "Hermitian",
+            asymmetry(x));
     Point symmetric = detail::symmetric_part(x);
     if (is_definite(symmetric)) return symmetric;
-    // After this shift the singular values are the eigenvalues.
-    const double shift = symmetric.norm();
-    const Eigen::VectorXd s = detail::svd(symmetric + shift * Point::Identity(n, n)).s;
-    const double least = s(n - 1) - shift;
+    const Eigen::VectorXd values = detail::spectrum(symmetric).values;
+    const double least = values(n - 1);
     throw std::invalid_argument(fmt::format(
-        "it is not positive definite: its eigenvalues go from {:.3g} to {:.3g}{}", least,
-        s(0) - shift, least > -1e-12 * shift ? ", which is singular to rounding" : ""));
+        "it is not positive definite: its eigenvalues go from {:.3g} to {:.3g}{}", least, values(0),
+        least > -1e-12 * values.norm() ? ", which is singular to rounding" : ""));
   }
 
   Point random_point(Random& random) const {
-    const Tangent v = detail::symmetric_part(random.normal(n, n));
-    return detail::symmetric_part(detail::matrix_exp<double>(0.7 / std::sqrt(n) * v));
+    const Tangent v = detail::symmetric_part(detail::normal_matrix<Scalar>(random, n, n));
+    return detail::symmetric_part(detail::matrix_exp<Scalar>(0.7 / std::sqrt(n) * v));
   }
 
-  template <Real T>
-  T inner(const MatrixOf<T>& x, const MatrixOf<T>& u, const MatrixOf<T>& v) const {
+  template <detail::Number T>
+  detail::RealOf<T> inner(const MatrixOf<T>& x, const MatrixOf<T>& u, const MatrixOf<T>& v) const {
     using namespace detail;
     const MatrixOf<T> w = lower_inverse(cholesky(x));
     return frobenius(congruence(w, u), congruence(w, v));
   }
 
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> project(const MatrixOf<T>&, const MatrixOf<T>& v) const {
     return detail::symmetric_part(v);
   }
 
   /// X + V + V X⁻¹ V / 2, which is positive definite for every V.
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> retract(const MatrixOf<T>& x, const MatrixOf<T>& v) const {
     return detail::symmetric_part<T>(x + v + T(0.5) * acceleration(x, v));
   }
@@ -81,14 +82,14 @@ struct Spd {
   }
 
   /// M L⁻¹ V L⁻ᵀ Mᵀ: an isometry, though not the parallel one.
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> transport(const MatrixOf<T>& x, const MatrixOf<T>& y, const MatrixOf<T>& v) const {
     using namespace detail;
     return symmetric_part(congruence(times(cholesky(y), lower_inverse(cholesky(x))), v));
   }
 
   /// L exp(L⁻¹ V L⁻ᵀ) Lᵀ, formed as a square so that it stays positive.
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> exp(const MatrixOf<T>& x, const MatrixOf<T>& v) const {
     using namespace detail;
     const MatrixOf<T> l = cholesky(x);
@@ -100,21 +101,21 @@ struct Spd {
   /// takes the square root of the condition number.
   Tangent log(const Point& x, const Point& y) const {
     using namespace detail;
-    if constexpr (compiled::is_linked) {
+    if constexpr (is_compiled<Scalar>) {
       Tangent v(n, n);
       SpdBatches{n}.logs(as_row(x), as_row(y), std::span(v.data(), v.size()));
       return v;
     }
-    const Eigen::MatrixXd l = cholesky(x);
-    Svd ratio = svd(times(lower_inverse(l), cholesky(y)));
+    const Point l = cholesky(x);
+    SvdOf<Scalar> ratio = svd(times(lower_inverse(l), cholesky(y)));
     for (double& s : ratio.s) s = 2 * std::log(s);
-    const Eigen::MatrixXd axes = times(l, ratio.u);
+    const Point axes = times(l, ratio.u);
     return symmetric_part(times_transpose(scale_columns(axes, ratio.s), axes));
   }
 
   /// The sum of (2 log σ)². The matrix (L⁻¹M - LᵀM⁻ᵀ) / 2 has the singular values |sinh log σ|.
-  template <Real T>
-  T squared_distance(const MatrixOf<T>& x, const MatrixOf<T>& y) const {
+  template <detail::Number T>
+  detail::RealOf<T> squared_distance(const MatrixOf<T>& x, const MatrixOf<T>& y) const {
     using namespace detail;
     if constexpr (is_compiled<T>) {
       double d = 0;
@@ -122,7 +123,7 @@ struct Spd {
       return d * d;
     }
     const MatrixOf<T> ratio = times(lower_inverse(cholesky(x)), cholesky(y));
-    if constexpr (std::same_as<T, double>) {
+    if constexpr (std::same_as<T, Scalar>) {
       Eigen::VectorXd logs = svd(ratio).s;
       for (double& s : logs) s = 2 * std::log(s);
       return logs.squaredNorm();
@@ -135,21 +136,21 @@ struct Spd {
   /// E V Eᵀ, with E = (Y X⁻¹)^½ = L U Σ Uᵀ L⁻¹.
   Tangent parallel_transport(const Point& x, const Point& y, const Tangent& v) const {
     using namespace detail;
-    const Eigen::MatrixXd l = cholesky(x);
-    const Eigen::MatrixXd w = lower_inverse(l);
-    const Svd ratio = svd(times(w, cholesky(y)));
-    const Eigen::MatrixXd root = times_transpose(scale_columns(ratio.u, ratio.s), ratio.u);
+    const Point l = cholesky(x);
+    const Point w = lower_inverse(l);
+    const SvdOf<Scalar> ratio = svd(times(w, cholesky(y)));
+    const Point root = times_transpose(scale_columns(ratio.u, ratio.s), ratio.u);
     return symmetric_part(congruence(times(l, root), congruence(w, v)));
   }
 
   /// X sym(G) X
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> riemannian_gradient(const MatrixOf<T>& x, const MatrixOf<T>& g) const {
     return detail::symmetric_part(detail::congruence(x, g));
   }
 
   /// X sym(H) X + sym(V sym(G) X)
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> riemannian_hessian(const MatrixOf<T>& x, const MatrixOf<T>& g, const MatrixOf<T>& h,
                                  const MatrixOf<T>& v) const {
     using namespace detail;
@@ -157,12 +158,20 @@ struct Spd {
   }
 
 #ifdef GEODESCENT_LINKS_MANIFOLDS
-  using BatchOwner = Spd;
-  detail::SpdBatches batches() const { return {n}; }
+  using BatchOwner = BasicSpd;
+  detail::SpdBatches batches() const
+    requires Real<Scalar>
+  {
+    return {n};
+  }
 #endif
 
  private:
-  static Rows as_row(const Point& x) { return {x.data(), 1, x.size()}; }
+  static Rows as_row(const Point& x)
+    requires Real<Scalar>
+  {
+    return {x.data(), 1, x.size()};
+  }
 
   static double asymmetry(const Point& x) {
     const Point unit = x / x.cwiseAbs().maxCoeff();  // The squares of x itself may overflow.
@@ -176,12 +185,17 @@ struct Spd {
   }
 
   /// V X⁻¹ V, the second derivative of a geodesic.
-  template <Real T>
+  template <detail::Number T>
   static MatrixOf<T> acceleration(const MatrixOf<T>& x, const MatrixOf<T>& v) {
     using namespace detail;
     const MatrixOf<T> half = times(lower_inverse(cholesky(x)), v);
     return transpose_times(half, half);
   }
 };
+
+using Spd = BasicSpd<double>;
+
+/// The Hermitian positive definite matrices: the same, with every transpose conjugated.
+using Hpd = BasicSpd<std::complex<double>>;
 
 }  // namespace geodescent

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <geodescent/geometry.hpp>
 #include <geodescent/manifolds/detail/lat_lon.hpp>
+#include <geodescent/manifolds/detail/numbers.hpp>
 #include <geodescent/manifolds/detail/rounded.hpp>
 #include <geodescent/manifolds/detail/series.hpp>
 #include <geodescent/space_form.hpp>
@@ -11,23 +12,31 @@
 namespace geodescent {
 
 /// Sⁿ: the unit vectors of R^(n+1), with the metric of that space.
-struct Sphere {
-  using Point = Eigen::VectorXd;
-  using Tangent = Eigen::VectorXd;
+template <detail::RealOrComplex Scalar>
+struct BasicSphere {
+  using Sphere = BasicSphere;  ///< As a derived class knows it.
+  using Point = VectorOf<Scalar>;
+  using Tangent = VectorOf<Scalar>;
   static constexpr bool same_shapes = true;
 
   Index n = 2;
 
   void validate() const { require(n >= 1, "the dimension must be at least 1, not {}", n); }
 
-  Index dimension() const { return n; }
+  Index dimension() const { return detail::real_size<Scalar> * (n + 1) - 1; }
   Shapes point_shapes() const { return {{n + 1}}; }
-  static CoordinateModels models() { return {{{"sphere"}, detail::lat_lon_model()}}; }
+  static CoordinateModels models()
+    requires Real<Scalar>
+  {
+    return {{{"sphere"}, detail::lat_lon_model()}};
+  }
   CurvatureBounds curvature_bounds() const { return {1, 1}; }
-  SpaceForm space_form() const { return {1, n + 1}; }
+  SpaceForm space_form() const { return {1, dimension() + 1}; }
   double longest_step() const { return std::numbers::pi; }
   double rounding_floor(const Point&) const { return detail::epsilon; }
-  Point random_point(Random& random) const { return random.normal(n + 1).normalized(); }
+  Point random_point(Random& random) const {
+    return Point(detail::normal_matrix<Scalar>(random, n + 1, 1)).normalized();
+  }
 
   double defect(const Point& x) const {
     return x.size() == n + 1 ? std::abs(x.norm() - 1) : detail::infinity;
@@ -39,45 +48,46 @@ struct Sphere {
     return x.normalized();
   }
 
-  template <Real T>
-  T inner(const VectorOf<T>&, const VectorOf<T>& u, const VectorOf<T>& v) const {
-    return u.dot(v);
+  template <detail::Number T>
+  detail::RealOf<T> inner(const VectorOf<T>&, const VectorOf<T>& u, const VectorOf<T>& v) const {
+    return detail::real_dot(u, v);
   }
 
-  template <Real T>
+  template <detail::Number T>
   VectorOf<T> project(const VectorOf<T>& x, const VectorOf<T>& v) const {
-    return v - x.dot(v) * x;
+    return v - detail::real_dot(x, v) * x;
   }
 
-  template <Real T>
+  template <detail::Number T>
   VectorOf<T> retract(const VectorOf<T>& x, const VectorOf<T>& v) const {
     return (x + v).normalized();
   }
 
   /// The part of v that is tangent at y, over |x + t v|.
   Tangent retraction_velocity(const Point& x, const Tangent& v, double t, const Point& y) const {
-    return (v - y.dot(v) * y) / (x + t * v).norm();
+    return (v - detail::real_dot(y, v) * y) / (x + t * v).norm();
   }
 
   /// cos|v| x + sin|v| v / |v|, normalized so that rounding errors do not add up.
-  template <Real T>
+  template <detail::Number T>
   VectorOf<T> exp(const VectorOf<T>& x, const VectorOf<T>& v) const {
-    const T square = v.squaredNorm();
+    const detail::RealOf<T> square = v.squaredNorm();
     return (detail::cos_of_square(square) * x + detail::sinc_of_square(square) * v).normalized();
   }
 
   /// The tangent part of y, stretched to the angle between x and y.
-  template <Real T>
+  template <detail::Number T>
   VectorOf<T> log(const VectorOf<T>& x, const VectorOf<T>& y) const {
     using std::atan2;
-    const T cosine = x.dot(y);
+    using R = detail::RealOf<T>;
+    const R cosine = detail::real_dot(x, y);
     // Taking away the nearer of x and -x first keeps the projection from cancelling.
-    VectorOf<T> v = project<T>(x, cosine > T(0.0) ? VectorOf<T>(y - x) : VectorOf<T>(y + x));
-    if (cosine > T(0.0) && detail::within_series(v.squaredNorm())) {
+    VectorOf<T> v = project<T>(x, cosine > R(0.0) ? VectorOf<T>(y - x) : VectorOf<T>(y + x));
+    if (cosine > R(0.0) && detail::within_series(v.squaredNorm())) {
       return detail::asinc_of_square(v.squaredNorm()) * v;
     }
-    const T angle = atan2(v.norm(), cosine);
-    if (v.norm() < T(1e-15)) {  // Every direction leads to the antipode.
+    const R angle = atan2(v.norm(), cosine);
+    if (v.norm() < R(1e-15)) {  // Every direction leads to the antipode.
       Index flattest = 0;
       x.cwiseAbs().minCoeff(&flattest);
       v = project<T>(x, VectorOf<T>::Unit(x.size(), flattest));
@@ -86,37 +96,44 @@ struct Sphere {
   }
 
   /// The angle is 2 atan(|x - y| / |x + y|), which is accurate at any size.
-  template <Real T>
-  T squared_distance(const VectorOf<T>& x, const VectorOf<T>& y) const {
+  template <detail::Number T>
+  detail::RealOf<T> squared_distance(const VectorOf<T>& x, const VectorOf<T>& y) const {
     using std::atan2, std::sqrt;
-    const T chord_squared = (x - y).squaredNorm();
+    using R = detail::RealOf<T>;
+    const R chord_squared = (x - y).squaredNorm();
     if (detail::within_series(chord_squared)) {
-      const T stretch = detail::asinc_of_square<T>(chord_squared / 4.0);
+      const R stretch = detail::asinc_of_square<R>(chord_squared / 4.0);
       return stretch * stretch * chord_squared;
     }
-    const T half = atan2(T(sqrt(chord_squared)), (x + y).norm());
+    const R half = atan2(R(sqrt(chord_squared)), (x + y).norm());
     return 4.0 * half * half;
   }
 
   /// A reflection in the plane orthogonal to x + y. At the antipode v is tangent as it stands.
-  template <Real T>
+  template <detail::Number T>
   VectorOf<T> parallel_transport(const VectorOf<T>& x, const VectorOf<T>& y,
                                  const VectorOf<T>& v) const {
-    const T square = (x + y).squaredNorm();
-    if (square < T(1e-24)) return v;
-    return v - T(2.0 * (x + y).dot(v) / square) * (x + y);
+    using R = detail::RealOf<T>;
+    const R square = (x + y).squaredNorm();
+    if (square < R(1e-24)) return v;
+    return v - R(2.0 * detail::real_dot<T>(x + y, v) / square) * (x + y);
   }
 
-  template <Real T>
+  template <detail::Number T>
   VectorOf<T> riemannian_gradient(const VectorOf<T>& x, const VectorOf<T>& g) const {
     return project(x, g);
   }
 
-  template <Real T>
+  template <detail::Number T>
   VectorOf<T> riemannian_hessian(const VectorOf<T>& x, const VectorOf<T>& g, const VectorOf<T>& h,
                                  const VectorOf<T>& v) const {
-    return project(x, h) - x.dot(g) * v;
+    return project(x, h) - detail::real_dot(x, g) * v;
   }
 };
+
+using Sphere = BasicSphere<double>;
+
+/// The unit vectors of n + 1 complex numbers, which are a real sphere of dimension 2 n + 1.
+using ComplexSphere = BasicSphere<std::complex<double>>;
 
 }  // namespace geodescent

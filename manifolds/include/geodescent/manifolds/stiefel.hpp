@@ -9,9 +9,11 @@ namespace geodescent {
 
 /// The matrices with orthonormal columns, XᵀX = I, with the metric tr(UᵀV). The logarithm has no
 /// closed form.
-struct Stiefel {
-  using Point = Eigen::MatrixXd;
-  using Tangent = Eigen::MatrixXd;
+template <detail::RealOrComplex Scalar>
+struct BasicStiefel {
+  using Stiefel = BasicStiefel;  ///< As a derived class knows it.
+  using Point = MatrixOf<Scalar>;
+  using Tangent = MatrixOf<Scalar>;
   static constexpr bool same_shapes = true;
 
   Index rows = 3;
@@ -23,32 +25,35 @@ struct Stiefel {
             columns);
   }
 
-  Index dimension() const { return rows * columns - columns * (columns + 1) / 2; }
+  Index dimension() const {
+    if constexpr (detail::Complex<Scalar>) return 2 * rows * columns - columns * columns;
+    return rows * columns - columns * (columns + 1) / 2;
+  }
   Shapes point_shapes() const { return {{rows, columns}}; }
   double longest_step() const { return std::numbers::pi * std::sqrt(columns); }
   double rounding_floor(const Point&) const { return detail::epsilon * std::sqrt(columns); }
   double defect(const Point& x) const { return detail::orthonormal_defect(x, rows, columns); }
 
   Point random_point(Random& random) const {
-    return detail::orthonormalized(random.normal(rows, columns));
+    return detail::orthonormalized(detail::normal_matrix<Scalar>(random, rows, columns));
   }
 
   Point admit(const Point& x) const { return detail::admitted_frame(x, rows, columns); }
 
-  template <Real T>
-  T inner(const MatrixOf<T>&, const MatrixOf<T>& u, const MatrixOf<T>& v) const {
+  template <detail::Number T>
+  detail::RealOf<T> inner(const MatrixOf<T>&, const MatrixOf<T>& u, const MatrixOf<T>& v) const {
     return detail::frobenius(u, v);
   }
 
   /// V - X sym(XᵀV)
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> project(const MatrixOf<T>& x, MatrixOf<T> v) const {
     const MatrixOf<T> normal = detail::symmetric_part(detail::transpose_times(x, v));
     return detail::minus_times(std::move(v), x, normal);
   }
 
   /// The Q of X + V = Q R.
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> retract(const MatrixOf<T>& x, const MatrixOf<T>& v) const {
     return detail::orthonormalized<T>(x + v);
   }
@@ -57,17 +62,19 @@ struct Stiefel {
   /// differs from Yᵀ V R⁻¹ by a skew matrix.
   Tangent retraction_velocity(const Point& x, const Tangent& v, double t, const Point& y) const {
     using namespace detail;
-    const Eigen::MatrixXd r_transposed = transpose_times(x, y) + t * transpose_times(v, y);
+    const Point r_transposed = transpose_times(x, y) + t * transpose_times(v, y);
     Tangent velocity = times_transpose(v, lower_inverse(r_transposed));
-    Eigen::MatrixXd upper = transpose_times(y, velocity);
+    Point upper = transpose_times(y, velocity);
     for (Index j = 0; j < columns; ++j) {
-      for (Index i = j + 1; i < columns; ++i) upper(j, i) += std::exchange(upper(i, j), 0.0);
+      upper(j, j) = real_part(upper(j, j));
+      for (Index i = j + 1; i < columns; ++i)
+        upper(j, i) += conjugate(std::exchange(upper(i, j), 0.0));
     }
     return minus_times(std::move(velocity), y, upper);
   }
 
   /// [X V] exp([A, -VᵀV; I, A]) [I; 0] exp(-A) with A = XᵀV: Edelman, Arias and Smith (1998).
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> exp(const MatrixOf<T>& x, const MatrixOf<T>& v) const {
     using namespace detail;
     const Index p = columns;
@@ -81,18 +88,23 @@ struct Stiefel {
     return orthonormalized(times(side_by_side(x, v), mix));
   }
 
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> riemannian_gradient(const MatrixOf<T>& x, const MatrixOf<T>& g) const {
     return project(x, g);
   }
 
   /// The tangent part of H - V sym(XᵀG).
-  template <Real T>
+  template <detail::Number T>
   MatrixOf<T> riemannian_hessian(const MatrixOf<T>& x, const MatrixOf<T>& g, const MatrixOf<T>& h,
                                  const MatrixOf<T>& v) const {
     using namespace detail;
     return project(x, minus_times(h, v, symmetric_part(transpose_times(x, g))));
   }
 };
+
+using Stiefel = BasicStiefel<double>;
+
+/// The same for complex matrices, with every transpose conjugated.
+using ComplexStiefel = BasicStiefel<std::complex<double>>;
 
 }  // namespace geodescent

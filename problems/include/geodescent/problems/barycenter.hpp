@@ -6,6 +6,7 @@
 #include <geodescent/problems/detail/local_minima.hpp>
 #include <geodescent/problems/detail/mean_floor.hpp>
 #include <geodescent/problems/detail/mean_start.hpp>
+#include <geodescent/problems/detail/proximal_pulls.hpp>
 #include <geodescent/solvers/descent.hpp>
 #include <geodescent/solvers/directions/barzilai_borwein.hpp>
 #include <utility>
@@ -70,6 +71,14 @@ class Barycenter {
     return {bounds.upper <= 0 ? 1.0 : 0.0,
             detail::smoothness_at(std::sqrt(2 * cost(x)), bounds.lower)};
   }
+
+  /// The proximal map of w d²/2 goes the fraction t w / (1 + t w) of the way to its point.
+  PointOf<M> proximal_cycle(const PointOf<M>& x, double t) const {
+    return detail::pulled_by_each(sample_, x,
+                                  [t](double w, double) { return t * w / (1 + t * w); });
+  }
+
+  void extend(Extensions& offered) const { offer_proximal_cycle(*this, offered); }
 
   /// There is one start, unless the points are spread widely where the curvature can be positive.
   Index start_count() const {

@@ -47,6 +47,14 @@ class Median {
     return std::min(2 * spacing * pull.units.smoothness / pull.weight, 0.05) + sum_rounding;
   }
 
+  /// The proximal map of w d moves by t w toward its point, and stops there.
+  PointOf<M> proximal_cycle(const PointOf<M>& x, double t) const {
+    return detail::pulled_by_each(sample_, x,
+                                  [t](double w, double d) { return std::min(1.0, t * w / d); });
+  }
+
+  void extend(Extensions& offered) const { offer_proximal_cycle(*this, offered); }
+
   /// There is one start, unless the points are spread widely where the curvature can be positive.
   Index start_count() const {
     return detail::means_are_unique(manifold()) ? 1 : std::ssize(spread_starts());

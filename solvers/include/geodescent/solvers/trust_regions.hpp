@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <geodescent/solver.hpp>
-#include <geodescent/solvers/detail/cost_noise.hpp>
-#include <geodescent/solvers/detail/truncated_cg.hpp>
+#include <geodescent/solvers/detail/agreement.hpp>
 #include <optional>
 #include <utility>
 
@@ -58,7 +57,7 @@ class TrustRegionsRun {
       if (!(model.decrease > 0 && model.decrease < infinity)) return Status::non_finite;
       Iterate<M> next = objective_.evaluate(retract(m, at_.point, model.step));
       const double length = norm(m, at_.point, model.step);
-      const double agreement = agreement_at(next, model);
+      const double agreement = agreement_of(m, at_, next, model, noise_);
       if (agreement < 0.25) radius_ = (precondition ? model.length : length) / 4;
       if (agreement > 0.75 && model.at_boundary) radius_ *= 2;
       if (agreement > 0.1) {
@@ -69,22 +68,6 @@ class TrustRegionsRun {
       finite = next.finite();
     }
     return finite ? Status::stalled : Status::non_finite;
-  }
-
-  /// The true decrease over the model's. Where both are lost in the cost's rounding, the gradient
-  /// is the only witness of progress: its norm falls, or it has changed enough for the slopes at
-  /// the two ends to give the decrease.
-  double agreement_at(const Iterate<M>& next, const ModelStep<M>& model) const {
-    if (!next.finite()) return 0;
-    const double achieved = at_.cost - next.cost;
-    if (achieved != 0 && std::max(model.decrease, std::abs(achieved)) > noise_.at(at_.cost)) {
-      return achieved / model.decrease;
-    }
-    if (next.gradient_norm < at_.gradient_norm) return 1;
-    if (achieved < 0 || next.gradient_norm < 1.001 * at_.gradient_norm) return 0;
-    const M& m = objective_.manifold();
-    const TangentOf<M> both = at_.gradient + transport(m, next.point, at_.point, next.gradient);
-    return -inner(m, at_.point, both, model.step) / 2 / model.decrease;
   }
 
   Objective<P> objective_;

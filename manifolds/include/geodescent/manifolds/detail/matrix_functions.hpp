@@ -11,22 +11,23 @@
 namespace geodescent::detail {
 
 /// Bits of precision. A dual number may not state its own, and has those of a double.
-template <Real T>
+template <Number T>
 inline constexpr int precision = std::max(std::numeric_limits<T>::digits, 53);
 
 /// exp(A), by Taylor's series for A / 2^k and k squarings.
-template <Real T>
+template <Number T>
 MatrixOf<T> matrix_exp(MatrixOf<T> a) {
+  using R = RealOf<T>;
   int squarings = 0;
-  for (; T(0.25) < a.squaredNorm() && squarings < 1100; ++squarings) a *= T(0.5);
+  for (; R(0.25) < a.squaredNorm() && squarings < 1100; ++squarings) a *= R(0.5);
   const MatrixOf<T> identity = MatrixOf<T>::Identity(a.rows(), a.rows());
   MatrixOf<T> sum = identity;
-  for (int k = precision<T> / 4 + 2; k > 0; --k) sum = identity + times(a, sum) / T(k);
+  for (int k = precision<T> / 4 + 2; k > 0; --k) sum = identity + times(a, sum) / R(k);
   for (; squarings > 0; --squarings) sum = times(sum, sum);
   return sum;
 }
 
-template <Real T>
+template <Number T>
 MatrixOf<T> spd_inverse(const MatrixOf<T>& a) {
   const MatrixOf<T> w = lower_inverse(cholesky(a));
   return transpose_times(w, w);

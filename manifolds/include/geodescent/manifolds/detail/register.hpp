@@ -9,6 +9,7 @@ class Registry;
 namespace detail {
 
 GEODESCENT_EIGEN_ABI void register_manifolds(Registry& registry);
+void register_matrices(Registry& registry);
 void register_poses(Registry& registry);
 void register_products(Registry& registry);
 

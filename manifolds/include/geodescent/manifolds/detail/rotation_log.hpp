@@ -5,6 +5,7 @@
 #include <geodescent/manifolds/detail/matrices.hpp>
 #include <geodescent/manifolds/detail/series.hpp>
 #include <geodescent/manifolds/detail/svd.hpp>
+#include <numbers>
 
 namespace geodescent::detail {
 
@@ -48,6 +49,26 @@ inline Eigen::MatrixXd rotation_log(const Eigen::MatrixXd& r) {
   }
   const Matrix log = times(skew_part(r), times_transpose(scale_columns(sum.v, stretch), sum.v));
   return skew_part<double>(log + obtuse_rotation_log(r, sum.v.rightCols(n - split)));
+}
+
+/// The same for a unitary matrix. Cayley's transform i (I - W) (I + W)⁻¹ of W = exp(iφ) R is
+/// Hermitian, and has the eigenvectors of R. Among n + 1 equal steps of φ, one leaves every
+/// eigenvalue of W well away from -1.
+template <Complex T>
+MatrixOf<T> rotation_log(const MatrixOf<T>& r) {
+  const Index n = r.rows();
+  const double turn = 2 * std::numbers::pi / static_cast<double>(n + 1);
+  const MatrixOf<T> identity = MatrixOf<T>::Identity(n, n);
+  MatrixOf<T> w = r;
+  SvdOf<T> sum = svd<T>(identity + w);
+  for (Index k = 0; k < n && sum.s(n - 1) < turn / 8; ++k) {
+    w *= std::polar(1.0, turn);
+    sum = svd<T>(identity + w);
+  }
+  const MatrixOf<T> inverse = times_transpose(scale_columns(sum.v, sum.s.cwiseInverse()), sum.u);
+  const Spectrum<T> eigen = spectrum(symmetric_part(times<T>(T(0, 1) * (identity - w), inverse)));
+  const Eigen::VectorXd angles = eigen.to_basis(r).diagonal().array().arg();
+  return T(0, 1) * eigen.with_values(angles);
 }
 
 }  // namespace geodescent::detail

@@ -6,16 +6,12 @@
 #include <algorithm>
 #include <geodescent/minimize.hpp>
 #include <geodescent/problems/detail/sketch.hpp>
+#include <geodescent/unique_means.hpp>
 #include <numbers>
 #include <string_view>
 #include <vector>
 
 namespace geodescent::detail {
-
-template <Manifold M>
-bool means_are_unique(const M& m) {
-  return curvature_bounds(m).upper <= 0;
-}
 
 /// Whether some point lies too far from x for a mean at x to be surely the only one. It is if all
 /// lie in a convex ball around it (Afsari, 2011). At a constant curvature K, that ball has the

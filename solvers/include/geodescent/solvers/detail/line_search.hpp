@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <geodescent/objective.hpp>
 #include <geodescent/result.hpp>
 #include <geodescent/solvers/detail/cost_noise.hpp>
+#include <geodescent/solvers/detail/toward.hpp>
 #include <geodescent/step_policy.hpp>
 #include <optional>
 #include <utility>
@@ -25,6 +27,7 @@ class Line {
         initial_slope_(inner(manifold(), from.point, from.gradient, direction)) {}
 
   const M& manifold() const { return objective_.manifold(); }
+  const PointOf<M>& origin() const { return from_.point; }
   double length() const { return length_; }
   bool latest_is_finite() const { return std::isfinite(cost_); }
 
@@ -102,7 +105,9 @@ class LineSearch {
                       .iteration = iteration_,
                       .earlier = earlier_,
                       .guess = earlier_.empty() ? line.guess() : earlier_.back().step,
-                      .noise = noise_.measured()});
+                      .noise = noise_.measured(),
+                      .memory = memory_,
+                      .distance = distance_of(line)});
     if (!step || !(*step > 0) || !std::isfinite(line.value(*step))) {
       if (!line.latest_is_finite()) failure_ = Status::non_finite;
       earlier_.clear();
@@ -120,7 +125,24 @@ class LineSearch {
   CostNoise& noise() { return noise_; }
 
  private:
+  /// Only a policy that may ask for the distance pays for compiling the logarithm.
+  template <Differentiable P>
+  std::function<double()> distance_of([[maybe_unused]] const Line<P>& line) {
+    using M = ManifoldOf<P>;
+    if constexpr (KnowsAtRunTime<M> || requires { requires Step::uses_distance; }) {
+      if (start_.size() == 0) start_ = flatten(line.origin());
+      return [this, &line] {
+        const M& m = line.manifold();
+        const PointOf<M>& x = line.origin();
+        return norm(m, x, toward(m, x, unflattened(numbers_of(start_), x)));
+      };
+    }
+    return {};
+  }
+
   Step policy_;
+  std::array<double, 8> memory_{};
+  Eigen::VectorXd start_;
   std::vector<Curve::Search> earlier_;
   CostNoise noise_;
   Index iteration_ = 0;

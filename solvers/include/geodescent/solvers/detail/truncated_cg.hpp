@@ -16,6 +16,16 @@ struct ModelStep {
   double length = 0;  ///< In the norm that the radius bounds.
 };
 
+/// The gradient norm of a model at which its step is good enough. One that shrinks faster than the
+/// gradient gives superlinear convergence. The lower limit keeps the last iterations from chasing
+/// digits that rounding has taken, or that the problem calls negligible.
+template <Manifold M>
+double small_residual(const Iterate<M>& at, double first_gradient_norm) {
+  const double fraction = std::max(at.gradient_norm / first_gradient_norm,
+                                   at.negligible_norm.value_or(0) / (2 * at.gradient_norm));
+  return at.gradient_norm * std::clamp(fraction, 1e-5, 0.1);
+}
+
 /// Lowers the model <g, s> + <s, H s> / 2 over |s| <= radius by conjugate gradients (Steihaug,
 /// 1983; Absil, Baker and Gallivan, 2007). At negative curvature it goes to the boundary, or stops
 /// where it is if the radius is infinite. With a preconditioner P, |s|² is <s, P⁻¹ s>.
@@ -26,12 +36,7 @@ ModelStep<M> truncated_cg(const M& m, const Iterate<M>& at, const Hessian& hessi
   const auto dot = [&](const TangentOf<M>& u, const TangentOf<M>& v) {
     return inner(m, at.point, u, v);
   };
-  // A residual that shrinks faster than the gradient gives superlinear convergence. The lower limit
-  // keeps the last iterations from chasing digits that rounding has taken.
-  // Nor does it need to go far below a gradient norm that the problem calls negligible.
-  const double fraction = std::max(at.gradient_norm / first_gradient_norm,
-                                   at.negligible_norm.value_or(0) / (2 * at.gradient_norm));
-  const double enough = at.gradient_norm * std::clamp(fraction, 1e-5, 0.1);
+  const double enough = small_residual(at, first_gradient_norm);
   ModelStep<M> found{0.0 * at.gradient};
   TangentOf<M> r = at.gradient;
   TangentOf<M> d = -1.0 * (precondition ? precondition(r) : r);

@@ -1,13 +1,6 @@
 // Products of matrices that have many rows and few columns. A general product spends most of its
 // time on these shapes in repacking; these read the matrices where they lie.
 
-#include <geodescent/detail/vector_targets.hpp>
-#include <geodescent/manifolds/detail/decompositions.hpp>
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/thin_products.cpp"
-#include <hwy/foreach_target.h>
-// The order matters: this is included anew for each instruction set.
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();

@@ -4,7 +4,7 @@
 
 /// The unit vectors of Cⁿ, as vectors or as matrices of two columns.
 template <geodescent::Dense Value>
-struct ComplexSphere {
+struct ComplexUnits {
   using Point = Value;
   using Tangent = Value;
   static constexpr Eigen::Index columns = Value::IsVectorAtCompileTime ? 1 : 2;

@@ -1,13 +1,5 @@
 // Searches among many centers, by the filter's scores.
 
-#include <numeric>
-
-#include "kernels/targets.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/search.cpp"
-#include <hwy/foreach_target.h>
-// The order matters: these are included anew for each instruction set.
 #include <hwy/highway.h>
 
 #include "kernels/filter-inl.hpp"

@@ -1,12 +1,6 @@
 // The hyperboloid's rows as seen from centers of their own. With no center in common, the vectors
 // run along each row here, and across the rows only for the arithmetic between.
 
-#include "kernels/targets.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/clusters.cpp"
-#include <hwy/foreach_target.h>
-// The order matters: these are included anew for each instruction set.
 #include <hwy/highway.h>
 
 #include "kernels/row-inl.hpp"

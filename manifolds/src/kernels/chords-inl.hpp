@@ -1,15 +1,5 @@
 // The careful sums in flat space and on a sphere, where a distance follows from a chord.
 
-#include <geodescent/manifolds/sphere.hpp>
-#include <numbers>
-#include <numeric>
-
-#include "kernels/targets.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/chords.cpp"
-#include <hwy/foreach_target.h>
-// The order matters: these are included anew for each instruction set.
 #include <hwy/highway.h>
 
 #include "kernels/row-inl.hpp"

@@ -1,13 +1,5 @@
 // Sums over rows as seen from one point, and the check that rows are points.
 
-#include <geodescent/manifolds/detail/instruction_set.hpp>
-
-#include "kernels/targets.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/sums.cpp"
-#include <hwy/foreach_target.h>
-// The order matters: these are included anew for each instruction set.
 #include <hwy/highway.h>
 
 #include "kernels/tile-inl.hpp"

@@ -1,13 +1,5 @@
 // The clusters' sums in single precision, from packed rows.
 
-#include <numeric>
-
-#include "kernels/targets.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/rough_sums.cpp"
-#include <hwy/foreach_target.h>
-// The order matters: these are included anew for each instruction set.
 #include <hwy/highway.h>
 
 #include "kernels/excess-inl.hpp"

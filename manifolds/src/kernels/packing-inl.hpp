@@ -1,11 +1,5 @@
 // Rows of doubles as 16-bit integers, with a scale and a height for each.
 
-#include "kernels/targets.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/packing.cpp"
-#include <hwy/foreach_target.h>
-// The order matters: these are included anew for each instruction set.
 #include <hwy/highway.h>
 
 #include "kernels/row-inl.hpp"

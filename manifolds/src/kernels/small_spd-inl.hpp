@@ -1,12 +1,6 @@
 // Logarithms of small positive definite matrices, one matrix a lane. A general eigensolver spends
 // most of its time on overhead at these sizes, and cannot fill a vector.
 
-#include "kernels/targets.hpp"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/small_spd.cpp"
-#include <hwy/foreach_target.h>
-// The order matters: these are included anew for each instruction set.
 #include <hwy/highway.h>
 
 #include "kernels/tile-inl.hpp"

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cmath>
+#include <geodescent/geometry.hpp>
+#include <geodescent/manifolds/detail/rounded.hpp>
+#include <numbers>
+
+namespace geodescent {
+
+/// The vectors of n phases: complex numbers of modulus 1. It is a flat torus. A tangent at z is
+/// i ω z, for a real vector ω of angular velocities. Products below are taken entry by entry.
+struct ComplexCircle {
+  using Point = Eigen::VectorXcd;
+  using Tangent = Eigen::VectorXcd;
+  static constexpr bool same_shapes = true;
+
+  Index n = 2;
+
+  void validate() const { require(n >= 1, "the dimension must be at least 1, not {}", n); }
+
+  Index dimension() const { return n; }
+  Shapes point_shapes() const { return {{n}}; }
+  double longest_step() const { return std::numbers::pi * std::sqrt(n); }
+  double rounding_floor(const Point&) const { return detail::epsilon * std::sqrt(n); }
+
+  /// An upper bound of 0 would promise unique means, which a torus lacks. Its geodesics stop being
+  /// shortest after π, as those of the unit sphere do.
+  CurvatureBounds curvature_bounds() const { return {0, 1}; }
+
+  Point random_point(Random& random) const {
+    Point z(n);
+    for (auto& phase : z) phase = std::polar(1.0, 2 * std::numbers::pi * random.uniform());
+    return z;
+  }
+
+  double defect(const Point& z) const {
+    return z.size() == n ? (z.array().abs2() - 1).abs().maxCoeff() / 2 : detail::infinity;
+  }
+
+  Point admit(const Point& z) const {
+    detail::require_shape(z, n);
+    for (Index i = 0; i < n; ++i) {
+      require(std::abs(std::abs(z(i)) - 1) <= detail::length_allowance(2),
+              "entry {} has the modulus {:.6g}, not 1", i + 1, std::abs(z(i)));
+    }
+    return exp(z, Tangent::Zero(n));
+  }
+
+  double inner(const Point&, const Tangent& u, const Tangent& v) const { return u.dot(v).real(); }
+  Tangent project(const Point& z, const Tangent& v) const { return turning(z, ratio(v, z).imag()); }
+
+  /// z exp(i ω), normalized so that rounding errors do not add up.
+  Point exp(Point z, const Tangent& v) const {
+    for (Index i = 0; i < n; ++i) {
+      const double angle = (v(i) * std::conj(z(i))).imag();
+      z(i) *= std::complex(std::cos(angle), std::sin(angle)) / std::sqrt(std::norm(z(i)));
+    }
+    return z;
+  }
+
+  Tangent log(const Point& z, const Point& w) const {
+    return turning(z, ratio(w, z).array().arg());
+  }
+
+  Tangent parallel_transport(const Point& z, const Point& w, const Tangent& v) const {
+    return turning(w, ratio(v, z).imag());
+  }
+
+  Tangent riemannian_gradient(const Point& z, const Point& g) const { return project(z, g); }
+
+  /// The tangent part of h - Re(g / z) v.
+  Tangent riemannian_hessian(const Point& z, const Point& g, const Point& h,
+                             const Tangent& v) const {
+    return turning(z, ratio(h, z).imag() - ratio(g, z).real().cwiseProduct(ratio(v, z).imag()));
+  }
+
+ private:
+  /// a / z
+  static Point ratio(const Point& a, const Point& z) { return a.cwiseProduct(z.conjugate()); }
+
+  /// i ω z
+  static Tangent turning(Point z, const Eigen::VectorXd& omega) {
+    for (Index i = 0; i < z.size(); ++i) z(i) *= std::complex(0.0, omega(i));
+    return z;
+  }
+};
+
+}  // namespace geodescent

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <geodescent/manifolds/detail/gram_factors.hpp>
+#include <geodescent/manifolds/spd.hpp>
+#include <geodescent/unique_means.hpp>
+
+namespace geodescent {
+
+/// The symmetric positive definite n by n matrices, as the covariances of centered normal
+/// distributions under the Wasserstein distance (Bhatia, Jain and Lim, 2019). A tangent is a
+/// symmetric matrix S, which stands for the velocity S X + X S. The metric is tr(S X T).
+struct SpdBuresWasserstein {
+  using Point = Eigen::MatrixXd;
+  using Tangent = Eigen::MatrixXd;
+  static constexpr bool same_shapes = true;
+
+  Index n = 2;
+
+  void validate() const { Spd{n}.validate(); }
+
+  Index dimension() const { return Spd{n}.dimension(); }
+  Shapes point_shapes() const { return {{n, n}}; }
+  CurvatureBounds curvature_bounds() const { return {.lower = 0}; }
+  double defect(const Point& x) const { return Spd{n}.defect(x); }
+  Point admit(const Point& x) const { return Spd{n}.admit(x); }
+  Point random_point(Random& random) const { return Spd{n}.random_point(random); }
+
+  /// Rounding a diagonal entry by ε xᵢᵢ moves X by up to about ε xᵢᵢ √(X⁻¹)ᵢᵢ.
+  double rounding_floor(const Point& x) const {
+    return detail::epsilon *
+           std::sqrt(x.diagonal().cwiseAbs2().dot(detail::spd_inverse(x).diagonal()));
+  }
+
+  /// The curvature is positive, and yet there is only one mean (Agueh and Carlier, 2011).
+  static void extend(Extensions& offered) { offered.add(UniqueMeans{}); }
+
+  double inner(const Point& x, const Tangent& u, const Tangent& v) const {
+    return detail::frobenius(u, detail::times(x, v));
+  }
+  Tangent project(const Point&, const Tangent& v) const { return detail::symmetric_part(v); }
+
+  /// (I + S) X (I + S), formed as a square so that it stays positive. The geodesic is reflected
+  /// where I + S is singular.
+  Point exp(const Point& x, const Tangent& v) const {
+    using namespace detail;
+    const Point l = cholesky(x);
+    const Point moved = l + times(v, l);
+    return symmetric_part(times_transpose(moved, moved));
+  }
+
+  /// S (I + t S)⁻¹, since S itself belongs to X.
+  Tangent retraction_velocity(const Point&, const Tangent& v, double t, const Point&) const {
+    const auto eigen = detail::spectrum(v);
+    return eigen.with_values(eigen.values.array() / (1 + t * eigen.values.array()));
+  }
+
+  /// With X = L Lᵀ, the matrix I + S takes L to the nearest factor of Y.
+  Tangent log(const Point& x, const Point& y) const {
+    using namespace detail;
+    const Point l = cholesky(x);
+    return symmetric_part(times<double>(turned_toward(l, cholesky(y)) - l, lower_inverse(l)));
+  }
+
+  /// The distance between those factors, which does not cancel as the formula with traces does.
+  double distance(const Point& x, const Point& y) const {
+    const Point l = detail::cholesky(x);
+    return (detail::turned_toward(l, detail::cholesky(y)) - l).norm();
+  }
+
+  Point ambient_tangent(const Point& x, const Tangent& v) const {
+    return 2 * detail::symmetric_part(detail::times(x, v));
+  }
+
+  Tangent riemannian_gradient(const Point& x, const Point& g) const { return 2 * project(x, g); }
+
+  /// 2 sym(H) + K, where K X + X K = 4 sym(sym(G) S X).
+  Tangent riemannian_hessian(const Point& x, const Point& g, const Point& h,
+                             const Tangent& v) const {
+    using namespace detail;
+    return project(x, 2 * h + 4 * lyapunov(x, symmetric_part(times(project(x, g), times(v, x)))));
+  }
+};
+
+}  // namespace geodescent

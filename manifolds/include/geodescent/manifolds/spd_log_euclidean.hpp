@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <geodescent/manifolds/detail/series.hpp>
+#include <geodescent/manifolds/spd.hpp>
+
+namespace geodescent {
+
+/// The symmetric positive definite n by n matrices, with the metric that makes the matrix logarithm
+/// an isometry onto flat space (Arsigny, Fillard, Pennec and Ayache, 2007). A tangent is the
+/// velocity S of log X, which is a symmetric matrix; `ambient_tangent` gives that of X.
+struct SpdLogEuclidean {
+  using Point = Eigen::MatrixXd;
+  using Tangent = Eigen::MatrixXd;
+  static constexpr bool same_shapes = true;
+
+  Index n = 2;
+
+  void validate() const { Spd{n}.validate(); }
+
+  Index dimension() const { return Spd{n}.dimension(); }
+  Shapes point_shapes() const { return {{n, n}}; }
+  CurvatureBounds curvature_bounds() const { return {0, 0}; }
+  double longest_step() const { return Spd{n}.longest_step(); }
+  double defect(const Point& x) const { return Spd{n}.defect(x); }
+  Point admit(const Point& x) const { return Spd{n}.admit(x); }
+  Point random_point(Random& random) const { return Spd{n}.random_point(random); }
+
+  /// ε times the condition number, and the rounding of the logarithms themselves.
+  double rounding_floor(const Point& x) const {
+    const Eigen::VectorXd logs = logarithm(x).values;
+    return detail::epsilon * (std::exp(logs(0) - logs(n - 1)) + logs.norm());
+  }
+
+  SpaceForm space_form() const {
+    const auto to_image = [size = n](SpaceForm::In x, SpaceForm::Out image) {
+      flatten(flat(Point::Map(x.data(), size, size)), image.data());
+    };
+    return {.columns = n * n, .to_image = to_image};
+  }
+
+  double inner(const Point&, const Tangent& u, const Tangent& v) const {
+    return detail::frobenius(u, v);
+  }
+  Tangent project(const Point&, const Tangent& v) const { return detail::symmetric_part(v); }
+  Tangent log(const Point& x, const Point& y) const { return flat(y) - flat(x); }
+  Tangent parallel_transport(const Point&, const Point&, const Tangent& v) const { return v; }
+
+  Point exp(const Point& x, const Tangent& v) const {
+    const Spectrum sum = detail::spectrum(detail::symmetric_part<double>(flat(x) + v));
+    return sum.with_values(sum.values.array().exp());
+  }
+
+  /// The derivative of the matrix exponential. In the eigenbasis it multiplies each entry by a
+  /// divided difference of exp (Daleckii and Krein, 1965).
+  Point ambient_tangent(const Point& x, const Tangent& v) const {
+    const Spectrum at = logarithm(x);
+    return project(x, at.from_basis(at.to_basis(v).cwiseProduct(differences(at.values))));
+  }
+
+  /// That derivative is its own adjoint.
+  Tangent riemannian_gradient(const Point& x, const Point& g) const {
+    return ambient_tangent(x, g);
+  }
+
+  /// The second derivative of the exponential has second divided differences.
+  Tangent riemannian_hessian(const Point& x, const Point& g, const Point& h,
+                             const Tangent& v) const {
+    const Spectrum at = logarithm(x);
+    const Eigen::VectorXd& a = at.values;
+    const Point first = differences(a);
+    const Point own_g = at.to_basis(project(x, g));
+    const Point own_v = at.to_basis(v);
+    const auto second = [&](std::array<Index, 3> three) {
+      std::ranges::sort(three);
+      const auto [i, j, k] = three;
+      constexpr double close = 1e-4;  // Below this the difference cancels, and the limit is better.
+      if (a(i) - a(k) < close) return std::exp((a(i) + a(j) + a(k)) / 3) / 2;
+      return (first(i, j) - first(j, k)) / (a(i) - a(k));
+    };
+    Point sum = at.to_basis(h).cwiseProduct(first);
+    for (Index j = 0; j < n; ++j) {
+      for (Index i = 0; i < n; ++i) {
+        for (Index k = 0; k < n; ++k)
+          sum(i, j) += 2 * second({i, j, k}) * own_v(i, k) * own_g(k, j);
+      }
+    }
+    return project(x, at.from_basis(sum));
+  }
+
+ private:
+  using Spectrum = detail::Spectrum<double>;
+
+  static Spectrum logarithm(const Point& x) {
+    Spectrum found = detail::definite_spectrum(x);
+    found.values = found.values.array().log();
+    return found;
+  }
+
+  /// log X
+  static Tangent flat(const Point& x) {
+    const Spectrum found = logarithm(x);
+    return found.with_values(found.values);
+  }
+
+  /// (exp aᵢ - exp aⱼ) / (aᵢ - aⱼ), in a form that does not cancel.
+  static Point differences(const Eigen::VectorXd& a) {
+    return Point::NullaryExpr(a.size(), a.size(), [&](Index i, Index j) {
+      return std::exp((a(i) + a(j)) / 2) * detail::sinhc_of_square(std::pow((a(i) - a(j)) / 2, 2));
+    });
+  }
+};
+
+}  // namespace geodescent

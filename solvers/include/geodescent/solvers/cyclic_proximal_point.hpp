@@ -1,0 +1,186 @@
+#pragma once
+
+#include <functional>
+#include <geodescent/detail/admission.hpp>
+#include <geodescent/objective.hpp>
+#include <geodescent/solver.hpp>
+#include <geodescent/solvers/detail/family.hpp>
+
+namespace geodescent {
+namespace detail {
+
+template <class P>
+concept has_proximal_cycle = Problem<P> && requires(const P& problem, ProblemPoint<P> x) {
+  { problem.proximal_cycle(x, 1.0) } -> std::convertible_to<ProblemPoint<P>>;
+};
+
+struct ProximalCycle {
+  std::function<void(In x, double t, Out)> apply;
+};
+
+/// The cycles come in stages, each with half the step of the last. A stage ends about a constant
+/// times its step from the minimum, so going on as far again as the stage went removes most of that
+/// error (Richardson's extrapolation). The distances between successive answers add up to an
+/// estimate of what is left.
+template <Problem P>
+class CyclicRun {
+  using Point = ProblemPoint<P>;
+  using Cycle = std::function<Point(const Point&, double)>;
+
+ public:
+  CyclicRun(const P& problem, Cycle apply, const Point& x)
+      : objective_(problem),
+        cycle_(std::move(apply)),
+        x_(x),
+        stage_start_(x),
+        halfway_(x),
+        answer_(x),
+        cost_(objective_.cost(x)) {
+    if (std::isfinite(cost_)) choose_step();
+  }
+
+  const Point& point() const { return answer_; }
+
+  Progress progress() const {
+    Progress now = objective_.progress(cost_);
+    now.evaluations.gradient = cycles_;
+    now.settled = done_ == 0;
+    now.measures = {{"step_size", step_}, {"estimated_error", error_}, {"reach", reach_}};
+    return now;
+  }
+
+  std::optional<Status> advance() {
+    x_ = cycle(x_, step_);
+    if (!is_finite(objective_.manifold(), x_)) return Status::non_finite;
+    if (++done_ == stage_length_ / 2) halfway_ = x_;
+    return done_ == stage_length_ ? end_stage() : std::nullopt;
+  }
+
+ private:
+  /// It reads every term once, and so counts as an evaluation of the gradient.
+  Point cycle(const Point& x, double t) {
+    ++cycles_;
+    return cycle_(x, t);
+  }
+
+  double apart(const Point& x, const Point& y) const {
+    return distance(objective_.manifold(), x, y);
+  }
+
+  /// A huge step sends the point to each term's own minimum in turn, and so shows how far apart
+  /// those are. The first step is the least that goes a quarter as far.
+  void choose_step() {
+    const auto& m = objective_.manifold();
+    const double length = natural_length(m, x_, 0, 1);
+    step_ = 1e-9 * length * (cost_ != 0 ? length / std::abs(cost_) : 1);
+    std::vector<double> moves;
+    for (int level = 0; level < 4 && moves.size() < 50;) {
+      const double move = apart(x_, cycle(x_, step_ * std::pow(4, moves.size())));
+      moves.push_back(move);
+      level = move > 1.1 * reach_ || reach_ <= 1e4 * spacing(m, x_) ? 0 : level + 1;
+      reach_ = std::max(reach_, move);
+    }
+    for (std::size_t rung = 0; moves[rung] < reach_ / 4; ++rung) step_ *= 4;
+  }
+
+  std::optional<Status> end_stage() {
+    const double cost = objective_.cost(x_);
+    if (!std::isfinite(cost)) return Status::non_finite;
+    const Point beyond = geodesic(objective_.manifold(), x_, stage_start_, -1);
+    const double cost_beyond = objective_.cost(beyond);
+    const bool helps = cost_beyond < cost && std::isfinite(cost_beyond);
+    cost_ = helps ? cost_beyond : cost;
+    const Point before = std::exchange(answer_, helps ? beyond : x_);
+
+    constexpr double slowest_ratio = 0.7;
+    const double drift = apart(stage_start_, x_);
+    const double rounding = 16 * spacing(objective_.manifold(), x_) * static_cast<double>(done_);
+    const bool shrinks = drift <= slowest_ratio * drift_ + rounding;
+    shrinking_stages_ = shrinks ? shrinking_stages_ + 1 : 0;
+    // If the changes go on falling by that ratio, those to come add up to no more than this. The
+    // one before counts too, since one change may be small by chance.
+    const double change = apart(before, answer_);
+    const double typical = std::max(change, std::exchange(change_, change) / 4);
+    error_ = shrinking_stages_ >= 2 ? typical * slowest_ratio / (1 - slowest_ratio) : infinity;
+    // A point that was still moving in the second half of the stage needs more time. Only short
+    // stages may do less than double, since a slow creep would otherwise hide behind the bias.
+    const double late = apart(halfway_, x_) - rounding;
+    const bool is_ample = late <= 0.1 * drift && stage_length_ < 10;
+    stage_length_ += is_ample ? 1 : (late > 0.35 * drift ? 3 : 1) * stage_length_;
+    step_ /= 2;
+    drift_ = drift;
+    stage_start_ = x_;
+    done_ = 0;
+    return std::nullopt;
+  }
+
+  Objective<P> objective_;
+  Cycle cycle_;
+  Point x_;
+  Point stage_start_;
+  Point halfway_;
+  Point answer_;  ///< That of the latest stage.
+  double cost_;
+  double step_ = 0;
+  double reach_ = 0;   ///< The farthest that one cycle can move the start.
+  double drift_ = 0;   ///< How far the latest stage moved the point,
+  double change_ = 0;  ///< and the answer.
+  double error_ = infinity;
+  Index stage_length_ = 2;
+  Index done_ = 0;  ///< In this stage.
+  Index cycles_ = 0;
+  int shrinking_stages_ = 0;
+};
+
+}  // namespace detail
+
+/// Minimizes a sum of terms that need not be smooth, such as distances, by applying the proximal
+/// map of each in turn (Bačák, 2014). The problem has the member `proximal_cycle(x, t)`, which does
+/// that once: each term f moves the point to the y that minimizes t f(y) + d(x, y)² / 2.
+///
+/// An iteration is a cycle. The point changes only at the end of a stage, and stages get longer. It
+/// has converged when the measure `estimated_error`, a distance, is within the tolerance. By
+/// default that is a thousandth of the measure `reach`, the farthest that one cycle can move the
+/// start.
+struct CyclicProximalPoint {
+  static StopRule auto stop_rule(std::optional<double> tolerance) {
+    return [tolerance](const Progress& now) {
+      const double enough = tolerance.value_or(now.measures.at("reach") / 1e3);
+      return detail::converged_if(now.measures.at("estimated_error") <= enough, now);
+    };
+  }
+
+  template <Problem P>
+    requires Geodesic<ManifoldOf<P>>
+  detail::CyclicRun<P> start(const P& problem, const ProblemPoint<P>& x) const {
+    using Point = ProblemPoint<P>;
+    if constexpr (detail::has_proximal_cycle<P>) {
+      return {problem,
+              [&problem](const Point& y, double t) { return problem.proximal_cycle(y, t); }, x};
+    } else {
+      constexpr std::string_view name = "cyclic-proximal-point";
+      const auto cycle =
+          detail::family_of<detail::ProximalCycle>(problem, name, "proximal maps of its terms");
+      detail::need(name, Capability::log, problem.manifold());
+      const auto apply = [cycle](const Point& y, double t) {
+        const Eigen::VectorXd from = flatten(y);
+        const Eigen::VectorXd to = detail::filled(
+            from.size(), [&](detail::Out out) { cycle.apply(detail::numbers_of(from), t, out); });
+        return unflattened(detail::numbers_of(to), y);
+      };
+      return {problem, apply, x};
+    }
+  }
+};
+
+/// A problem with `proximal_cycle` calls this in its `extend`, so that the solver finds that member
+/// behind AnyProblem.
+template <detail::has_proximal_cycle P>
+void offer_proximal_cycle(const P& problem, Extensions& offered) {
+  offered.add(detail::ProximalCycle{[&problem](detail::In x, double t, detail::Out out) {
+    const auto point = unflattened(x, detail::blank_point(problem.manifold()));
+    detail::put<ProblemPoint<P>>(problem.proximal_cycle(point, t), out);
+  }});
+}
+
+}  // namespace geodescent

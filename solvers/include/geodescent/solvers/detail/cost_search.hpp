@@ -1,0 +1,90 @@
+#pragma once
+
+#include <geodescent/detail/interruption.hpp>
+#include <geodescent/objective.hpp>
+#include <geodescent/solver.hpp>
+#include <geodescent/solvers/constrained.hpp>
+
+namespace geodescent::detail {
+
+/// What the solvers that need only a cost share: the best point so far, and when to stop.
+///
+/// Their points can close in on a place that is no minimum. So they work in rounds, each of which
+/// scatters fresh points around the best one. They have converged when a whole round has gained
+/// nothing, and its points agree on the cost.
+template <Problem P>
+class CostSearch {
+ public:
+  using M = ManifoldOf<P>;
+
+  CostSearch(const P& problem, const PointOf<M>& x)
+      : objective_(problem), best_(x), cost_(objective_.cost(x)), round_cost_(cost_) {}
+
+  const M& manifold() const { return objective_.manifold(); }
+  const PointOf<M>& best() const { return best_; }
+  double best_cost() const { return cost_; }
+
+  /// A cost that is NaN or -∞ counts as the worst, and no round that met one can be the last.
+  double cost(const PointOf<M>& x) {
+    poll();
+    const double value = objective_.cost(x);
+    if (!(value > -infinity)) {
+      undefined_ = true;
+      ++failures_;
+      return infinity;
+    }
+    failures_ = 0;
+    if (value < cost_) {
+      best_ = x;
+      cost_ = value;
+    }
+    return value;
+  }
+
+  /// Whether the cost has been undefined so many times in a row that no round could ever end.
+  bool is_lost() const { return failures_ > 100 + 10 * manifold().dimension(); }
+
+  /// Whether costs up to this one differ from the best by little more than rounding.
+  bool is_level(double cost) const { return cost - cost_ <= 256 * epsilon * std::abs(cost_); }
+
+  /// Points that are no farther apart than this count as one.
+  double finest() const {
+    return std::max(16 * spacing(manifold(), best_), 1e-12 * largest_extent_);
+  }
+
+  /// Ends a round whose points now have costs up to `worst`. `extent` is how far they lie from each
+  /// other and from where the round began. A cost that tends to 0 is never level, but that shrinks.
+  std::optional<Status> end_round(double worst, double extent) {
+    largest_extent_ = std::max(largest_extent_, extent);
+    const double highest = std::max(worst, std::exchange(round_cost_, cost_));
+    const bool failed = std::exchange(undefined_, false);
+    spread_ = failed ? infinity : highest - cost_;
+    if (!is_level(highest) && extent > finest()) return std::nullopt;
+    return failed ? Status::non_finite : Status::converged;
+  }
+
+  Progress progress() const {
+    Progress now = objective_.progress(cost_);
+    now.measures["cost_spread"] = spread_;
+    return now;
+  }
+
+ private:
+  Objective<P> objective_;
+  PointOf<M> best_;
+  double cost_;
+  double round_cost_;  ///< The best cost when the round began.
+  double spread_ = infinity;
+  double largest_extent_ = 0;
+  bool undefined_ = false;  ///< Whether a cost in this round was.
+  Index failures_ = 0;
+};
+
+/// A run goes on to the end by itself, unless a tolerance on `cost_spread` stops it sooner.
+inline StopRule auto cost_spread_below(std::optional<double> tolerance) {
+  return [tolerance](const Progress& now) {
+    return converged_if(tolerance && now.measures.at("cost_spread") <= *tolerance, now);
+  };
+}
+
+}  // namespace geodescent::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <geodescent/solvers/detail/truncated_cg.hpp>
+#include <vector>
+
+namespace geodescent::detail {
+
+/// A symmetric tridiagonal matrix T. Entry i of `beside` joins rows i and i + 1.
+struct Tridiagonal {
+  std::vector<double> diagonal, beside;
+
+  /// The y with (T + shift I) y = -size e₁. It is empty unless that matrix is positive definite.
+  Eigen::VectorXd solve(double shift, double size) const {
+    const Index n = std::ssize(diagonal);
+    Eigen::VectorXd y(n);
+    for (Index i = n - 1; i >= 0; --i) {  // These are the pivots, from the last row up.
+      y(i) = diagonal[i] + shift - (i + 1 < n ? beside[i] * (beside[i] / y(i + 1)) : 0);
+      if (!(y(i) > 0)) return {};
+    }
+    for (Index i = 0; i < n; ++i) y(i) = (i == 0 ? -size : -beside[i - 1] * y(i - 1)) / y(i);
+    return y;
+  }
+
+  /// The minimum of size y₁ + yᵀT y / 2 + weight |y|³ / 3. Its shift is weight |y|, and |y| falls
+  /// as the shift grows, so bisection finds it (Cartis, Gould and Toint, 2011).
+  Eigen::VectorXd cubic_minimum(double size, double weight) const {
+    const auto largest = [](const std::vector<double>& entries) {
+      return Eigen::VectorXd::Map(entries.data(), std::ssize(entries)).lpNorm<Eigen::Infinity>();
+    };
+    double high = largest(diagonal) + 2 * largest(beside) + 2 * std::sqrt(size) * std::sqrt(weight);
+    double low = 1e-30 * high;
+    while (high > low * (1 + 1e-9)) {
+      const double shift = std::sqrt(low) * std::sqrt(high);
+      const Eigen::VectorXd y = solve(shift, size);
+      (y.size() > 0 && weight * y.norm() <= shift ? high : low) = shift;
+    }
+    return solve(high, size);
+  }
+};
+
+/// The model <g, s> + <s, H s> / 2 + weight |s|³ / 3 on a Krylov space of the Hessian, by Lanczos's
+/// process. The space is kept when the weight changes.
+template <Manifold M>
+class CubicModel {
+  using Tangent = TangentOf<M>;
+
+ public:
+  CubicModel(const M& m, const Iterate<M>& at, std::function<Tangent(const Tangent&)> hessian)
+      : m_(m), at_(at), hessian_(std::move(hessian)), rest_(at.gradient) {}
+
+  /// The space grows until the model's gradient norm is at most `enough`.
+  ModelStep<M> minimum(double weight, double enough, Index most_products) {
+    const double size = at_.gradient_norm;
+    const Index most = std::min(most_products, m_.dimension());
+    if (basis_.empty()) grow(size);
+    Eigen::VectorXd y = matrix_.cubic_minimum(size, weight);
+    while (y.size() > 0 && y.size() < most && rest_norm_ * std::abs(y(y.size() - 1)) > enough) {
+      matrix_.beside.push_back(rest_norm_);
+      grow(rest_norm_);
+      y = matrix_.cubic_minimum(size, weight);
+    }
+    ModelStep<M> found{0.0 * at_.gradient};
+    for (Index i = 0; i < y.size(); ++i) {
+      found.step = found.step + y(i) * basis_[i];
+      const double next = i + 1 < y.size() ? matrix_.beside[i] * y(i + 1) : 0;
+      found.decrease -= y(i) * ((i == 0 ? size : 0) + matrix_.diagonal[i] * y(i) / 2 + next);
+    }
+    found.length = y.norm();
+    return found;
+  }
+
+ private:
+  /// Each new vector is made orthogonal to all the others, since rounding would bring them back.
+  void grow(double length) {
+    poll();
+    basis_.push_back((1 / length) * rest_);
+    rest_ = hessian_(basis_.back());
+    matrix_.diagonal.push_back(inner(m_, at_.point, basis_.back(), rest_));
+    for (auto q = basis_.rbegin(); q != basis_.rend(); ++q) {
+      rest_ = rest_ - inner(m_, at_.point, *q, rest_) * *q;
+    }
+    rest_ = project(m_, at_.point, rest_);
+    rest_norm_ = norm(m_, at_.point, rest_);
+  }
+
+  const M& m_;
+  const Iterate<M>& at_;
+  std::function<Tangent(const Tangent&)> hessian_;
+  std::vector<Tangent> basis_;
+  Tridiagonal matrix_;
+  Tangent rest_;  ///< What the latest product has outside the space.
+  double rest_norm_ = 0;
+};
+
+}  // namespace geodescent::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+// A family of problems gives its solver a struct of functions, through the problem's `extend`. They
+// work on flattened values, so that they can cross into a plug-in.
+
+#include <geodescent/detail/blank.hpp>
+#include <geodescent/extension.hpp>
+#include <geodescent/problem.hpp>
+#include <geodescent/registry/detail/boundary.hpp>
+#include <optional>
+
+namespace geodescent::detail {
+
+template <std::copyable Family, Problem P>
+std::optional<Family> find_family(const P& problem) {
+  Extensions offered;
+  offered.add_all_of(problem);
+  const auto* found = offered.find<Family>();
+  return found != nullptr ? std::optional(*found) : std::nullopt;
+}
+
+/// The error reads "augmented-lagrangian needs constraints, which barycenter does not have".
+template <std::copyable Family, Problem P>
+Family family_of(const P& problem, std::string_view solver, std::string_view what) {
+  std::optional<Family> found = find_family<Family>(problem);
+  if (!found) refuse_lack(solver, what, problem);
+  return std::move(*found);
+}
+
+/// Returns the cost, and writes the gradient.
+using SmoothPart = std::function<double(In x, Out gradient)>;
+
+/// What an adaptor shares with the smooth problem that it holds: the manifold and the starts. It
+/// has no gradient, so that a solver which would overlook its other parts is refused.
+template <Differentiable P>
+  requires Flat<ProblemPoint<P>> && Flat<ProblemTangent<P>>
+class AroundSmooth {
+ public:
+  explicit AroundSmooth(P problem) : smooth_(std::make_shared<const P>(std::move(problem))) {
+    need("a constrained or regularized problem", Capability::gradient, *smooth_);
+    validate(manifold());
+    blank_ = std::make_shared<const ProblemPoint<P>>(blank_point(manifold()));
+  }
+
+  decltype(auto) manifold() const { return smooth_->manifold(); }
+  Index start_count() const { return detail::start_count(*smooth_); }
+  ProblemPoint<P> start(Index index = 0) const
+    requires has_start<P>
+  {
+    return detail::start(*smooth_, index);
+  }
+
+ protected:
+  double smooth_cost(const ProblemPoint<P>& x) const { return smooth_->cost(x); }
+
+  /// Makes a function of a point, and of more, into one of a flattened point.
+  template <std::copy_constructible F>
+  auto on_numbers(F f) const {
+    return [blank = blank_, f = std::move(f)](In x, auto... more) {
+      return f(taken(x, *blank), more...);
+    };
+  }
+
+  SmoothPart smooth_part() const {
+    return on_numbers([smooth = smooth_](const ProblemPoint<P>& x, Out gradient) {
+      const auto both = cost_and_gradient(*smooth, x);
+      put(both.gradient, gradient);
+      return both.cost;
+    });
+  }
+
+ private:
+  std::shared_ptr<const P> smooth_;
+  std::shared_ptr<const ProblemPoint<P>> blank_;
+};
+
+}  // namespace geodescent::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <geodescent/finite_differences.hpp>
+#include <geodescent/solvers/constrained.hpp>
+
+namespace geodescent::detail {
+
+/// The smooth problem f + Σ (λ c + k c² / 2), over the constraints c with their multipliers λ and
+/// their stiffnesses k. An inequality's term is constant where λ + k c < 0 (Rockafellar, 1973).
+template <Manifold M>
+struct Lagrangian {
+  M domain;
+  Constraints parts;
+  TangentOf<M> zero;
+  std::vector<Index> sizes{};  ///< Of the blocks.
+  Eigen::ArrayXd least{};      ///< Each multiplier's bound: 0, or for an equality -∞.
+  Eigen::ArrayXd multipliers{};
+  Eigen::ArrayXd stiffness{};
+
+  /// The multipliers are 0.
+  static Lagrangian at(const M& m, Constraints parts, const PointOf<M>& x) {
+    Random random;
+    Lagrangian made{m, std::move(parts), 0.0 * random_tangent(m, x, random)};
+    for (const auto& block : made.parts.blocks) {
+      const Index size = made.sizes.emplace_back(std::ssize(block.values(numbers_of(flatten(x)))));
+      made.least.conservativeResize(made.least.size() + size);
+      made.least.tail(size) = block.is_equality ? -infinity : 0;
+    }
+    made.multipliers.setZero(made.least.size());
+    return made;
+  }
+
+  const M& manifold() const { return domain; }
+  double cost(const PointOf<M>& x) const { return smooth(x).cost + penalty(values(x)); }
+  auto hessian(const PointOf<M>& x) const { return differenced_hessian(*this, x); }
+
+  CostAndGradient<TangentOf<M>> cost_and_gradient(const PointOf<M>& x) const {
+    const auto own = smooth(x);
+    const Eigen::ArrayXd c = values(x);
+    return {own.cost + penalty(c), plus_constraints(own.gradient, x, next_multipliers(c))};
+  }
+
+  /// Those of f alone.
+  CostAndGradient<TangentOf<M>> smooth(const PointOf<M>& x) const {
+    Eigen::VectorXd g(flat_size(zero));
+    const double value = parts.smooth(numbers_of(flatten(x)), Out(g.data(), g.size()));
+    return {value, taken(numbers_of(g), zero)};
+  }
+
+  /// All the blocks' values, one after another.
+  Eigen::ArrayXd values(const PointOf<M>& x) const {
+    Eigen::ArrayXd all(least.size());
+    Index first = 0;
+    for (std::size_t b = 0; b < sizes.size(); first += sizes[b++]) {
+      const std::vector<double> own = parts.blocks[b].values(numbers_of(flatten(x)));
+      require(std::ssize(own) == sizes[b],
+              "the constraints gave {} values at the start, but {} later", sizes[b], own.size());
+      std::ranges::copy(own, all.data() + first);
+    }
+    return all;
+  }
+
+  /// NaN stays NaN.
+  Eigen::ArrayXd next_multipliers(const Eigen::ArrayXd& c) const {
+    const Eigen::ArrayXd free = multipliers + stiffness * c;
+    return (free < least).select(least, free);
+  }
+
+  /// Adds the constraints' gradients, with these weights.
+  TangentOf<M> plus_constraints(TangentOf<M> sum, const PointOf<M>& x,
+                                const Eigen::ArrayXd& weights) const {
+    Index first = 0;
+    for (std::size_t b = 0; b < sizes.size(); first += sizes[b++]) {
+      const Eigen::VectorXd own = filled(flat_size(zero), [&](Out out) {
+        parts.blocks[b].gradient(numbers_of(flatten(x)), In(weights.data() + first, sizes[b]), out);
+      });
+      sum = sum + taken(numbers_of(own), zero);
+    }
+    return sum;
+  }
+
+  /// Roughly the length of each constraint's gradient, from its changes over a few short steps.
+  /// Dividing by it turns a violation into a distance, whatever the constraint's units.
+  Eigen::ArrayXd slopes(const PointOf<M>& x, const Eigen::ArrayXd& c, double step) const {
+    constexpr int trials = 16;
+    Eigen::ArrayXd changes = Eigen::ArrayXd::Zero(c.size());
+    Random random;
+    for (int trial = 0; trial < trials; ++trial) {
+      const TangentOf<M> v = random_tangent(domain, x, random);
+      const Eigen::ArrayXd change = values(retract(domain, x, (step / norm(domain, x, v)) * v)) - c;
+      changes += change.isFinite().select(change.abs(), 0);
+    }
+    return (changes > 0).select(changes * std::sqrt(domain.dimension()) / (trials * step), 1);
+  }
+
+ private:
+  double penalty(const Eigen::ArrayXd& c) const {
+    const Eigen::ArrayXd limit = (least - multipliers) / stiffness;
+    const Eigen::ArrayXd felt = (c < limit).select(limit, c);
+    return (felt * (multipliers + stiffness * felt / 2)).sum();
+  }
+};
+
+}  // namespace geodescent::detail

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <geodescent/detail/interruption.hpp>
+#include <geodescent/finite_sum.hpp>
+#include <geodescent/objective.hpp>
+#include <geodescent/solver.hpp>
+#include <numeric>
+
+namespace geodescent {
+namespace detail {
+
+template <FiniteSum P>
+class SvrgRun {
+  using M = ManifoldOf<P>;
+
+ public:
+  SvrgRun(const P& problem, const PointOf<M>& x, Index batch_size, std::uint64_t seed)
+      : objective_(problem),
+        zero_(0.0 * example_tangent(problem.manifold(), x)),
+        order_(problem.term_count()),
+        batch_size_(batch_size),
+        random_(seed),
+        at_(snapshot(x)) {
+    const double batches =
+        std::ceil(static_cast<double>(order_.size()) / static_cast<double>(batch_size));
+    step_ = natural_length(problem.manifold(), x, at_.cost, at_.gradient_norm) / at_.gradient_norm /
+            batches;
+  }
+
+  const PointOf<M>& point() const { return at_.point; }
+
+  Progress progress() const {
+    Progress now = objective_.progress(at_);
+    now.evaluations.gradient += terms_seen_ / std::ssize(order_);
+    now.measures["step_size"] = step_;
+    return now;
+  }
+
+  /// An epoch that does not lower the cost is made again with half the step. Where rounding hides
+  /// the change of the cost, the gradient norm decides.
+  std::optional<Status> advance() {
+    if (!at_.finite()) return Status::non_finite;
+    if (at_.gradient_norm == 0) return Status::converged;
+    bool finite = true;
+    for (int attempt = 0; attempt < (growth_ > 1.5 ? 60 : 10); ++attempt, step_ /= 2) {
+      Iterate<M> next = snapshot(epoch());
+      const double gain = at_.cost - next.cost;
+      finite = next.finite();
+      const bool hidden = std::abs(gain) <= cost_noise(at_.cost);
+      if (!finite || !(hidden ? next.gradient_norm < at_.gradient_norm : gain > 0)) continue;
+      if (attempt > 0) growth_ = 1.2;
+      if (next.gradient_norm > at_.gradient_norm / 4) step_ *= growth_;
+      at_ = std::move(next);
+      return std::nullopt;
+    }
+    return finite ? Status::stalled : Status::non_finite;
+  }
+
+ private:
+  TangentOf<M> batch_gradient(const PointOf<M>& x, std::span<const Index> terms) {
+    terms_seen_ += std::ssize(terms);
+    const Index count = factor_count(objective_.manifold());
+    RowMatrix dense = RowMatrix::Zero(count, flat_size(zero_) / count);
+    SparseTangent sparse(count, dense.cols());
+    const Eigen::VectorXd numbers = flatten(x);
+    sparse_gradient(objective_.problem(), x, numbers_of(numbers), {terms}, sparse);
+    for (Index i = 0; i < sparse.size(); ++i) dense.row(sparse.factor(i)) = sparse.row(i);
+    return unflattened(numbers_of(dense), zero_);
+  }
+
+  /// The point with the cost and the gradient of all the terms.
+  Iterate<M> snapshot(const PointOf<M>& x) {
+    std::iota(order_.begin(), order_.end(), 0);
+    if constexpr (Differentiable<P>) {
+      if (supports(objective_.problem(), Capability::gradient)) return objective_.evaluate(x);
+    }
+    const TangentOf<M> gradient = batch_gradient(x, order_);
+    return {x, objective_.cost(x), gradient, norm(objective_.manifold(), x, gradient)};
+  }
+
+  PointOf<M> epoch() {
+    const M& m = objective_.manifold();
+    for (Index i = 1; i < std::ssize(order_); ++i)
+      std::swap(order_[i], order_[random_.index(i + 1)]);
+    PointOf<M> x = at_.point;
+    for (std::span<const Index> rest = order_; !rest.empty();) {
+      poll();
+      const auto terms = rest.first(std::min<std::size_t>(batch_size_, rest.size()));
+      rest = rest.subspan(terms.size());
+      const TangentOf<M> error = batch_gradient(at_.point, terms) - at_.gradient;
+      const TangentOf<M> v = batch_gradient(x, terms) - transport(m, at_.point, x, error);
+      // A short last batch is noisier, so it takes a shorter step.
+      const double step = step_ * static_cast<double>(terms.size()) /
+                          static_cast<double>(std::min(batch_size_, std::ssize(order_)));
+      x = retract(m, x, -std::min(step, longest_step(m) / norm(m, x, v)) * v);
+    }
+    return x;
+  }
+
+  Objective<P> objective_;
+  TangentOf<M> zero_;
+  std::vector<Index> order_;
+  Index batch_size_;
+  Random random_;
+  Index terms_seen_ = 0;
+  Iterate<M> at_;
+  double step_ = 0;
+  double growth_ = 2;  ///< Of the step after a slow epoch. It is cautious once one was too long.
+};
+
+}  // namespace detail
+
+/// Stochastic descent with reduced variance, for a FiniteSum (Zhang, Reddi and Sra, 2016). Each
+/// batch's gradient is corrected by the error that it had at the start of the epoch, so the steps
+/// need not shrink and the convergence is linear. The step size adapts, and is the measure
+/// `step_size`.
+///
+/// An iteration is an epoch, and ends with the true cost and gradient norm. Batches count toward
+/// the evaluations of the gradient by their share of the terms.
+struct Svrg {
+  Index batch_size = 32;
+  std::uint64_t seed = 0;
+
+  void validate() const {
+    require(batch_size >= 1, "batch_size must be at least 1, not {}", batch_size);
+  }
+
+  template <FiniteSum P>
+  detail::SvrgRun<P> start(const P& problem, const ProblemPoint<P>& x) const {
+    detail::need("svrg", Capability::terms, problem);
+    require(problem.term_count() >= 1, "svrg needs at least one term");
+    return {problem, x, batch_size, seed};
+  }
+};
+
+}  // namespace geodescent

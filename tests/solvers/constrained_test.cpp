@@ -1,0 +1,97 @@
+#include <geodescent/geodescent.hpp>
+
+#include "support/bowl.hpp"
+#include "support/catch.hpp"
+
+namespace constrained_test {
+
+using namespace samples;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+/// A x = b in the first rows, and A x <= b in the others. The last column is b.
+AnyProblem with_planes(const Bowl& bowl, const MatrixXd& planes, Index equalities) {
+  const auto values = [](const MatrixXd& ab) {
+    return
+        [ab](const VectorXd& x) -> VectorXd { return ab.leftCols(x.size()) * x - ab.rightCols(1); };
+  };
+  const auto gradient = [](const MatrixXd& ab) {
+    return EuclideanGradient{[ab](const VectorXd& x, const VectorXd& w) -> VectorXd {
+      return ab.leftCols(x.size()).transpose() * w;
+    }};
+  };
+  const MatrixXd equal = planes.topRows(equalities);
+  const MatrixXd below = planes.bottomRows(planes.rows() - equalities);
+  return {"planes", Constrained{bowl, Equalities{values(equal), gradient(equal)},
+                                Inequalities{values(below), gradient(below)}}};
+}
+
+TEST_CASE(
+    "the augmented Lagrangian projects onto a simplex, in any units and with any inner solver") {
+  const auto [cost_unit, constraint_unit] =
+      GENERATE(table<double, double>({{1, 1}, {1e9, 1e-7}, {1e-9, 1e7}}));
+  const std::string inner = GENERATE("lbfgs", "trust-regions", "conjugate-gradient");
+  CAPTURE(cost_unit, inner);
+  Bowl bowl("euclidean:n=3", {1, 0.5, -1});
+  bowl.scale = cost_unit;
+  MatrixXd planes{{1, 1, 1, 1}, {-1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, -1, 0}};
+  planes.row(0) *= constraint_unit;
+  const auto result =
+      solve(with_planes(bowl, planes, 1), "augmented-lagrangian:inner=[" + inner + "]");
+  REQUIRE(result.status == Status::converged);
+  CHECK(off_by(result, {0.75, 0.25, 0}) < 1e-9);
+  CHECK_THAT(result.vectors.at("equality_multipliers").at(0),
+             WithinRel(0.25 * cost_unit / constraint_unit, 1e-8));
+  const std::vector<double>& mu = result.vectors.at("inequality_multipliers");
+  CHECK((mu.at(0) == 0 && mu.at(1) == 0));
+  CHECK_THAT(mu.at(2), WithinRel(1.25 * cost_unit, 1e-8));
+}
+
+TEST_CASE("an inequality on the sphere counts only if it binds") {
+  const Bowl bowl("sphere:n=2", {0.6, 0, 0.8});
+  const auto bound = solve(with_planes(bowl, MatrixXd{{0, 0, 1, 0.6}}, 0), "augmented-lagrangian");
+  CHECK(bound.status == Status::converged);
+  CHECK(off_by(bound, {0.8, 0, 0.6}) < 1e-9);
+  // Along the meridian, the cost's slope 0.28 balances the constraint's 0.8.
+  CHECK_THAT(bound.vectors.at("inequality_multipliers").at(0), WithinAbs(0.35, 1e-8));
+
+  const auto slack = solve(with_planes(bowl, MatrixXd{{0, 0, 1, 0.9}}, 0), "augmented-lagrangian");
+  CHECK(slack.status == Status::converged);
+  CHECK(off_by(slack, {0.6, 0, 0.8}) < 1e-9);
+  CHECK(slack.vectors.at("inequality_multipliers").at(0) == 0);
+}
+
+TEST_CASE("contradictory constraints end as infeasible, under any stop rule") {
+  const auto [name, planes, equalities] = GENERATE(table<const char*, MatrixXd, Index>(
+      {{"euclidean:n=3", MatrixXd{{1, 0, 0, 1}, {1, 0, 0, 2}}, 2},
+       {"euclidean:n=3", MatrixXd{{1, 0, 0, 0}, {-1, 0, 0, -1e-6}}, 0},
+       {"sphere:n=2", MatrixXd{{0, 0, 1, 1.5}}, 1}}));
+  const AnyProblem problem = with_planes(Bowl(name, {1, 2, 3}), planes, equalities);
+  const auto result = minimize(problem, registry().make_solver("augmented-lagrangian"),
+                               GradientBelow{1e9} || CostChangeBelow{1e9} || MaxIterations{100});
+  CHECK(result.status == Status::infeasible);
+  CHECK(result.measures.at("violation") > 4e-7);
+  CHECK(result.cost == problem.cost(result.point));
+}
+
+TEST_CASE("a constrained cost that turns NaN ends at the last good point") {
+  const Bowl bowl("sphere:n=2", {0.6, 0, 0.8});
+  const auto result = solve(with_planes(bowl.failing_after(25), MatrixXd{{0, 0, 1, 0.6}}, 1),
+                            "augmented-lagrangian");
+  CHECK(result.status == Status::non_finite);
+  CHECK(result.cost == bowl.cost(result.point));
+}
+
+TEST_CASE("no other solver overlooks constraints, and the augmented Lagrangian needs them") {
+  const Bowl bowl("sphere:n=2", {0.6, 0, 0.8});
+  for (const auto& entry : registry().solvers()) {
+    CAPTURE(entry.name);
+    if (entry.name == "augmented-lagrangian") continue;
+    CHECK_THROWS_AS(solve(with_planes(bowl, MatrixXd{{0, 0, 1, 0.6}}, 1), entry.name),
+                    std::invalid_argument);
+  }
+  CHECK_THROWS_WITH(solve({"bowl", bowl}, "augmented-lagrangian"),
+                    mentions("augmented-lagrangian needs constraints, which bowl does not have"));
+}
+
+}  // namespace constrained_test
