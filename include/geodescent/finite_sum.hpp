@@ -52,6 +52,9 @@ double sparse_gradient(const P& problem, [[maybe_unused]] const ProblemPoint<P>&
     const Eigen::VectorXd flat = flatten(both.gradient);
     const Index count = factor_count(problem.manifold());
     const Index size = flat.size() / count;
+    require(flat.size() == count * gradient.at(0).size(),
+            "batch_gradient gave {} numbers, but a tangent has {}", flat.size(),
+            count * gradient.at(0).size());
     for (Index i = 0; i < count; ++i) gradient.at(i) += flat.segment(i * size, size);
     return both.cost;
   }

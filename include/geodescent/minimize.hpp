@@ -18,9 +18,12 @@ inline double seconds_since(std::chrono::steady_clock::time_point began) {
 
 /// Whether a later run beats an earlier one. Costs that differ by rounding alone are a tie, so that
 /// rounding does not choose among equal minima. A success wins a tie, and any number beats NaN.
+/// A failed run with the measure `violation` may owe its cost to that, and so loses to a success.
 template <std::copyable Point>
 bool better(const Result<Point>& later, const Result<Point>& earlier) {
   if (!std::isfinite(earlier.cost)) return !(later.cost >= earlier.cost);
+  if (later.succeeded() != earlier.succeeded() && later.measures.contains("violation"))
+    return later.succeeded();
   if (std::abs(later.cost - earlier.cost) <= cost_noise(earlier.cost)) return !earlier.succeeded();
   return later.cost < earlier.cost;
 }

@@ -170,8 +170,8 @@ TEST_CASE("matrices that commute have the mean of their logarithms, or of their 
     return numbers(m, around(q, (logs ? flat.exp().eval() : flat.square().eval()).matrix()));
   };
   const Eigen::ArrayXXd flat = 0.05 + 3 * random.normal(3, 9).array().abs();
-  std::vector<VectorXd> points;
-  for (Index i = 0; i < flat.cols(); ++i) points.push_back(point(flat.col(i)));
+  std::vector<VectorXd> points(flat.cols());
+  for (Index i = 0; i < flat.cols(); ++i) points[i] = point(flat.col(i));
   const auto result =
       solve(registry().make_task("barycenter", {m, points}).problem, "barzilai-borwein");
   CHECK(result.status == Status::converged);

@@ -94,4 +94,37 @@ TEST_CASE("no other solver overlooks constraints, and the augmented Lagrangian n
                     mentions("augmented-lagrangian needs constraints, which bowl does not have"));
 }
 
+TEST_CASE("every entry of a matrix is a constraint") {
+  const Constrained problem{
+      Bowl("matrices:rows=2,columns=2", {-1, -2, 3, -4}),
+      Inequalities{
+          [](const VectorXd& x) -> MatrixXd { return -x.reshaped<Eigen::RowMajor>(2, 2); },
+          EuclideanGradient{[](const VectorXd&, const VectorXd& w) -> VectorXd { return -w; }}}};
+  const auto result = solve({"entries", problem}, "augmented-lagrangian");
+  CHECK(off_by(result, {0, 0, 3, 0}) < 1e-9);
+  CHECK_THAT(result.vectors.at("inequality_multipliers").at(1), WithinAbs(2, 1e-8));
+}
+
+TEST_CASE("a sharply bent constraint beside a large coordinate is met") {
+  const Constrained problem{
+      Bowl("euclidean:n=2", {5, 1e5}),
+      Inequalities{[](const VectorXd& x) { return std::exp(x(0)) - std::numbers::e; },
+                   EuclideanGradient{[](const VectorXd& x, const VectorXd& w) -> VectorXd {
+                     return Eigen::Vector2d(w(0) * std::exp(x(0)), 0);
+                   }}}};
+  const auto result = minimize(AnyProblem("bent", problem), Eigen::Vector2d(0, 1e5),
+                               registry().make_solver("augmented-lagrangian"));
+  CHECK(result.status == Status::converged);
+  CHECK_THAT(result.point(0), WithinAbs(1, 1e-4));
+}
+
+TEST_CASE("among several starts, a feasible run beats an infeasible one with a lower cost") {
+  const Result<VectorXd> feasible{
+      .cost = 2, .status = Status::converged, .measures = {{"violation", 0}}};
+  const Result<VectorXd> infeasible{
+      .cost = 1, .status = Status::infeasible, .measures = {{"violation", 1}}};
+  CHECK(detail::better(feasible, infeasible));
+  CHECK_FALSE(detail::better(infeasible, feasible));
+}
+
 }  // namespace constrained_test

@@ -85,4 +85,22 @@ TEST_CASE("those steps follow their formulas") {
   CHECK_THAT(path[3](0), WithinRel(x2 - x2 * (8 - x2) / std::hypot(8.0, x1, x2), 1e-14));
 }
 
+TEST_CASE("a search by the cost alone is fooled by neither a tiny start nor a wall") {
+  const AnySolver solver =
+      registry().make_solver(GENERATE("nelder-mead", "particle-swarm:particles=8"));
+  const auto result = minimize(AnyProblem("bowl", Bowl("euclidean:n=2", {1, 2})),
+                               Eigen::Vector2d(1e-14, 0), solver);
+  CHECK(result.status == Status::converged);
+  CHECK(off_by(result, {1, 2}) < 1e-6);
+  const AnyProblem wall("wall", on_the_line([](double x) { return x < 1 ? INFINITY : x; }, {}));
+  CHECK(minimize(wall, at(3), solver).status == Status::stalled);
+}
+
+TEST_CASE("cubic regularization ends on a cost that falls toward 0 forever") {
+  const AnyProblem tail("tail",
+                        FiniteDifferences{on_the_line([](double x) { return std::exp(-x); },
+                                                      [](double x) { return -std::exp(-x); })});
+  CHECK(minimize(tail, at(600), registry().make_solver("cubic-regularization")).cost < 1e-260);
+}
+
 }  // namespace no_tuning_test

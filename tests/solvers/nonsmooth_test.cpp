@@ -116,4 +116,38 @@ TEST_CASE("solvers over terms fail on NaN, and are refused a problem that has no
                     mentions("cyclic-proximal-point needs proximal maps of its terms, which bowl"));
 }
 
+TEST_CASE("the proximal gradient method leaves the smooth part's minimum") {
+  const Bowl bowl("sphere:n=2", {4, -0.5, -5});
+  const VectorXd start = (bowl.target + VectorXd::Constant(3, 1e-9)).normalized();
+  const auto result = minimize(with_l1(bowl, 1), start, registry().make_solver("proximal-gradient"),
+                               GradientBelow{1e-6} || MaxIterations{});
+  CHECK(result.status == Status::converged);
+  CHECK(off_by(result, {0.6, 0, -0.8}) < 1e-6);
+}
+
+TEST_CASE("neither a far start nor an outlier holds the proximal cycles on a data point") {
+  const auto [last, from] = GENERATE(table<double, double>({{3, 1000}, {1e5, 0}}));
+  const RowMatrix points{{0, 0}, {1, 0}, {0, 1}, {1, 1}, {last, 0.5}};
+  const AnyProblem median =
+      registry().make_task("median", {registry().make_manifold("euclidean:n=2"), points}).problem;
+  const auto result = minimize(median, VectorXd::Constant(2, from),
+                               registry().make_solver("cyclic-proximal-point"));
+  // The median is (x, 1/2), where the slopes of the two pairs add up to the last point's 1.
+  const double x = result.point(0);
+  CHECK(result.status == Status::converged);
+  CHECK_THAT(2 * x / std::hypot(x, 0.5) + 2 * (x - 1) / std::hypot(x - 1, 0.5), WithinAbs(1, 0.02));
+}
+
+TEST_CASE("a batch's gradient of the wrong size is refused") {
+  struct Short : Treacherous {
+    static Euclidean manifold() { return {2}; }
+    static CostAndGradient<VectorXd> batch_gradient(const VectorXd& x, const Minibatch&) {
+      return {1, x.head(1)};
+    }
+  };
+  CHECK_THROWS_WITH(
+      minimize(AnyProblem("short", Short{}), VectorXd::Ones(2), registry().make_solver("svrg")),
+      mentions("gave 1 numbers, but a tangent has 2"));
+}
+
 }  // namespace nonsmooth_test

@@ -96,23 +96,29 @@ class LagrangianRun {
     // An answer at the origin has no size of its own, so the length may fall only so far.
     length_ = std::max(natural_length(m, x_, smooth.cost, force_), least_length_);
     if (least_length_ == 0) least_length_ = 1e-6 * length_;
-    slopes_ = lagrangian_.slopes(x_, c, 1e-3 * length_);
+    slopes_ = lagrangian_.slopes(x_, c, 1e-6 * length_);
 
     const auto largest = [](const Eigen::ArrayXd& a) {
       return a.matrix().lpNorm<Eigen::Infinity>();
     };
     const auto is_equality = lagrangian_.least < 0;
     // An inequality with a multiplier above 0 must hold as an equality.
-    distance_ = largest((is_equality || lagrangian_.multipliers > 0).select(c, c.max(0)) / slopes_);
+    const Eigen::ArrayXd excess = (is_equality || lagrangian_.multipliers > 0).select(c, c.max(0));
+    distance_ = largest(excess / slopes_);
     now_.measures["violation"] = largest(is_equality.select(c, c.max(0)));
-    now_.settled = distance_ <= std::max(feasibility_ * length_, 16 * spacing(m, x_));
+    const double allowed = std::max(feasibility_ * length_, 16 * spacing(m, x_));
+    // A constraint that bends sharply has less slope over the distance allowed than over that step.
+    now_.settled =
+        distance_ <= allowed && largest(excess / lagrangian_.slopes(x_, c, allowed)) <= 4 * allowed;
     now_.cost = smooth.cost;
     now_.gradient_norm = now_.reducible_gradient_norm =
         c.allFinite()
             ? norm(m, x_,
                    lagrangian_.plus_constraints(smooth.gradient, x_, lagrangian_.multipliers))
             : NAN;
-    now_.negligible_gradient_norm = 1e-10 * (force_ > 0 ? force_ : first_force_);
+    // Where no constraint binds, the cost's own gradient tends to 0, and is no yardstick.
+    now_.negligible_gradient_norm =
+        1e-10 * (force_ > 0 ? std::max(force_, 1e-6 * first_force_) : first_force_);
   }
 
   Lagrangian<M> lagrangian_;

@@ -9,9 +9,9 @@
 
 namespace geodescent {
 
-/// The constraints h(x) = 0. `values` gives the vector h(x), or one number. `derivative` is a
-/// Gradient or a EuclideanGradient of the weighted sum: (x, w) -> the gradient of w·h at x, which
-/// is the transposed Jacobian times w.
+/// The constraints h(x) = 0. `values` gives one number, a vector, or a matrix, which counts row
+/// after row. `derivative` is a Gradient or a EuclideanGradient of the weighted sum: (x, w) -> the
+/// gradient of w·h at x, which is the transposed Jacobian times w.
 template <std::copy_constructible F, detail::NamedDerivative G>
 struct Equalities {
   static constexpr bool is_equality = true;
@@ -82,7 +82,8 @@ class Constrained : public detail::AroundSmooth<P> {
       if constexpr (std::is_arithmetic_v<std::remove_cvref_t<decltype(f(x))>>) {
         return {f(x)};
       } else {
-        const auto all = detail::evaluated<Eigen::VectorXd>([&] { return f(x); });
+        const Eigen::VectorXd all =
+            flatten(detail::evaluated<Eigen::MatrixXd>([&] { return f(x); }));
         return {all.data(), all.data() + all.size()};
       }
     };

@@ -74,12 +74,13 @@ class CyclicRun {
     const double length = natural_length(m, x_, 0, 1);
     step_ = 1e-9 * length * (cost_ != 0 ? length / std::abs(cost_) : 1);
     std::vector<double> moves;
-    for (int level = 0; level < 4 && moves.size() < 50;) {
+    for (int level = 0; level < 4 && moves.size() < 150;) {
       const double move = apart(x_, cycle(x_, step_ * std::pow(4, moves.size())));
       moves.push_back(move);
       level = move > 1.1 * reach_ || reach_ <= 1e4 * spacing(m, x_) ? 0 : level + 1;
       reach_ = std::max(reach_, move);
     }
+    huge_step_ = step_ * std::pow(4, moves.size() - 1);
     for (std::size_t rung = 0; moves[rung] < reach_ / 4; ++rung) step_ *= 4;
   }
 
@@ -111,7 +112,30 @@ class CyclicRun {
     drift_ = drift;
     stage_start_ = x_;
     done_ = 0;
+    if (error_ < infinity) verify(rounding);
     return std::nullopt;
+  }
+
+  /// A step that is still too large can hold the answer on one term's kink for many stages. A
+  /// smaller one then moves it further than the estimate allows, and the stages begin anew from
+  /// there.
+  void verify(double rounding) {
+    reach_ = apart(answer_, cycle(answer_, huge_step_));
+    error_ = error_ <= rounding ? 0 : error_;
+    for (int rung = 1; rung <= 16; ++rung) {
+      const double step = step_ / std::pow(4, rung);
+      const Point y = cycle(answer_, step);
+      if (!(apart(answer_, y) > 4 * error_ + rounding &&
+            objective_.cost(y) < cost_ - cost_noise(cost_)))
+        continue;
+      huge_step_ = 64 * step;
+      step_ = step;
+      x_ = stage_start_ = y;
+      error_ = infinity;
+      shrinking_stages_ = 0;
+      stage_length_ = 2;
+      return;
+    }
   }
 
   Objective<P> objective_;
@@ -122,7 +146,8 @@ class CyclicRun {
   Point answer_;  ///< That of the latest stage.
   double cost_;
   double step_ = 0;
-  double reach_ = 0;   ///< The farthest that one cycle can move the start.
+  double huge_step_ = 0;
+  double reach_ = 0;   ///< The farthest that one cycle can move the point.
   double drift_ = 0;   ///< How far the latest stage moved the point,
   double change_ = 0;  ///< and the answer.
   double error_ = infinity;
@@ -141,7 +166,7 @@ class CyclicRun {
 /// An iteration is a cycle. The point changes only at the end of a stage, and stages get longer. It
 /// has converged when the measure `estimated_error`, a distance, is within the tolerance. By
 /// default that is a thousandth of the measure `reach`, the farthest that one cycle can move the
-/// start.
+/// point.
 struct CyclicProximalPoint {
   static StopRule auto stop_rule(std::optional<double> tolerance) {
     return [tolerance](const Progress& now) {

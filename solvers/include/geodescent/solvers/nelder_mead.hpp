@@ -38,7 +38,7 @@ class NelderMeadRun {
         extent < 2 * reach)
       return std::nullopt;
     verdict_ = search_.end_round(costs_.maxCoeff(), extent);
-    radius_ = std::min(4 * extent, reach / 2);
+    radius_ = std::min(search_.next_radius(), reach / 2);
     axes_.clear();
     return std::nullopt;
   }

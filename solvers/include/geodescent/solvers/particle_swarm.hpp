@@ -50,7 +50,7 @@ class SwarmRun {
       return std::nullopt;
     const double extent = std::max(size, from_best(base_));
     verdict_ = search_.end_round(worst, extent);
-    radius_ = std::min(4 * extent, radius_);
+    radius_ = std::min(search_.next_radius(), longest_step(search_.manifold()));
     swarm_.clear();
     return std::nullopt;
   }

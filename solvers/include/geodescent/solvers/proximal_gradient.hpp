@@ -35,7 +35,7 @@ class ProximalGradientRun {
         at_(evaluated_at(x)),
         nu_(0 * at_.x) {
     const double length = natural_length(m_, x, at_.size, at_.force);
-    const double force = at_.force > 0 ? at_.force : at_.size / length;
+    const double force = std::max(at_.force, at_.term / length);
     aim(at_, force > 0 ? length / force : 1);
     first_force_ = at_.force;
     recent_.push_back(at_.cost);
@@ -86,6 +86,7 @@ class ProximalGradientRun {
     Vector x;
     Vector gradient;
     double cost;
+    double term;   ///< Its size.
     double size;   ///< Of the two parts of the cost, whose rounding is its noise.
     double force;  ///< The norm of the smooth part's gradient.
     double step = 1;
@@ -98,8 +99,13 @@ class ProximalGradientRun {
     Vector gradient(numbers.size());
     const double smooth = parts_.smooth(numbers_of(numbers), Out(gradient.data(), gradient.size()));
     const double term = parts_.term(numbers_of(numbers));
-    return {
-        x, numbers, gradient, smooth + term, std::abs(smooth) + std::abs(term), gradient.norm()};
+    return {x,
+            numbers,
+            gradient,
+            smooth + term,
+            std::abs(term),
+            std::abs(smooth) + std::abs(term),
+            gradient.norm()};
   }
 
   TangentOf<M> tangent_part(const State& at, const Vector& v) const {
@@ -134,7 +140,12 @@ class ProximalGradientRun {
     aim(next, from.step);
     step_length_ = (next.x - from.x).norm();
     const double change = ((next.target - next.x) - (from.target - from.x)).norm();
-    aim(next, from.step * (10 * change > step_length_ ? step_length_ / change : 10));
+    const double step = from.step * (10 * change > step_length_ ? step_length_ / change : 10);
+    // With a step in which the term alone could move x much further than its size, a short move
+    // would no longer show that x is near the answer.
+    aim(next, next.term > 0
+                  ? std::min(step, std::max(from.step, 10 * next.x.squaredNorm() / next.term))
+                  : step);
     at_ = std::move(next);
 
     const double slope = progress().gradient_norm;

@@ -47,6 +47,11 @@ class SvrgRun {
       const double gain = at_.cost - next.cost;
       finite = next.finite();
       const bool hidden = std::abs(gain) <= cost_noise(at_.cost);
+      // From a tiny start, the first step can be too short to change anything.
+      if (hidden && growth_ > 1.5 && std::abs(next.gradient_norm / at_.gradient_norm - 1) < 1e-9) {
+        step_ *= 1e3;
+        continue;
+      }
       if (!finite || !(hidden ? next.gradient_norm < at_.gradient_norm : gain > 0)) continue;
       if (attempt > 0) growth_ = 1.2;
       if (next.gradient_norm > at_.gradient_norm / 4) step_ *= growth_;

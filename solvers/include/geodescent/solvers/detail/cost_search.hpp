@@ -34,6 +34,8 @@ class CostSearch {
       return infinity;
     }
     failures_ = 0;
+    met_wall_ |= value == infinity;
+    has_varied_ |= !(std::abs(value - cost_) <= 1e-8 * std::abs(cost_));
     if (value < cost_) {
       best_ = x;
       cost_ = value;
@@ -58,10 +60,19 @@ class CostSearch {
     largest_extent_ = std::max(largest_extent_, extent);
     const double highest = std::max(worst, std::exchange(round_cost_, cost_));
     const bool failed = std::exchange(undefined_, false);
-    spread_ = failed ? infinity : highest - cost_;
-    if (!is_level(highest) && extent > finest()) return std::nullopt;
-    return failed ? Status::non_finite : Status::converged;
+    const bool walled = std::exchange(met_wall_, false);
+    // Points that are too close together for the cost to tell apart prove nothing.
+    constexpr int most_widenings = 10;
+    const bool widens = !has_varied_ && widenings_++ < most_widenings;
+    next_radius_ = (widens ? 1e3 : 4) * extent;
+    spread_ = failed || walled || widens ? infinity : highest - cost_;
+    if (widens || (!is_level(highest) && extent > finest())) return std::nullopt;
+    // Points jam against a wall of infinite costs, though the minimum may lie further along it.
+    return failed ? Status::non_finite : walled ? Status::stalled : Status::converged;
   }
+
+  /// How far the next round's points should lie from the best.
+  double next_radius() const { return next_radius_; }
 
   Progress progress() const {
     Progress now = objective_.progress(cost_);
@@ -77,6 +88,10 @@ class CostSearch {
   double spread_ = infinity;
   double largest_extent_ = 0;
   bool undefined_ = false;  ///< Whether a cost in this round was.
+  bool met_wall_ = false;   ///< Whether one was +∞.
+  bool has_varied_ = false;
+  int widenings_ = 0;
+  double next_radius_ = 0;
   Index failures_ = 0;
 };
 

@@ -30,8 +30,8 @@ struct Tridiagonal {
       return Eigen::VectorXd::Map(entries.data(), std::ssize(entries)).lpNorm<Eigen::Infinity>();
     };
     double high = largest(diagonal) + 2 * largest(beside) + 2 * std::sqrt(size) * std::sqrt(weight);
-    double low = 1e-30 * high;
-    while (high > low * (1 + 1e-9)) {
+    double low = std::max(1e-30 * high, std::numeric_limits<double>::min());
+    for (int halving = 0; halving < 64 && high > low * (1 + 1e-9); ++halving) {
       const double shift = std::sqrt(low) * std::sqrt(high);
       const Eigen::VectorXd y = solve(shift, size);
       (y.size() > 0 && weight * y.norm() <= shift ? high : low) = shift;
