@@ -44,7 +44,7 @@ std::optional<Trace> trace_of(const Registry& registry, const Method& method,
   return trace;
 }
 
-/// A method has arrived when it has gained all but this fraction of what the best one gains.
+/// A method has arrived when it has gained all but a billionth of what the best one gains.
 void compete(const Registry& registry, std::vector<Method>& methods, const Contest& contest,
              double budget) {
   std::vector<std::optional<Trace>> traces;
@@ -117,6 +117,7 @@ int main(int argc, char** argv) {
       "\n\nSmooth problems solved with at most 3 times the least work, and (at all):\n| Solver |");
   for (const auto& step : registry.steps()) fmt::print(" `{}` |", step.name);
   for (const Method& method : std::span(methods).subspan(plain_count)) {
+    if (method.solver == "sgd" || method.solver == "adam") continue;
     if (method.step == registry.steps().front().name) fmt::print("\n| `{}` |", method.solver);
     if (!is_general(method))
       fmt::print(" |");
@@ -142,7 +143,7 @@ int main(int argc, char** argv) {
   study.finding(is_general(lbfgs) && std::isnan(lbfgs.work.back()),
                 "lbfgs takes every smooth problem, and is refused the last");
   if (small) return study.exit_code();
-  study.finding(count_within(lbfgs, least, 3) >= smooth_count - 1,
-                "lbfgs is within 3 times the least work on all but one");
+  study.finding(count_within(lbfgs, least, 3) == smooth_count,
+                "lbfgs is within 3 times the least work on every smooth problem");
   return study.exit_code();
 }

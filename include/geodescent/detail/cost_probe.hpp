@@ -25,6 +25,7 @@ class CostProbe {
         cost_(cost),
         count_(count),
         g_(gradient_at(x)),
+        reach_(reach),
         length_(std::max(natural_length(m_, x, 0, 1), 1e-12 * reach)) {
     Random random;
     const Eigen::VectorXd numbers = random.normal(flat_size(g_));
@@ -43,9 +44,15 @@ class CostProbe {
   }
 
   /// Whether the cost falls in a straight line that is far steeper than the gradient allows, as it
-  /// does where a wrong gradient is 0.
+  /// does where a wrong gradient is 0. Beside the origin, the size of x may be too short a step to
+  /// show that, so the run's own steps give a second one.
   bool contradicts_gradient() {
-    const double h = 1e-5 * length_;
+    return has_steep_line(1e-5 * length_) ||
+           (reach_ > 1e3 * length_ && has_steep_line(1e-5 * reach_));
+  }
+
+ private:
+  bool has_steep_line(double h) {
     const double slope = rise(any_direction_, h) / h;
     const double allowed = 100 * std::max(norm(m_, x_, g_), cost_noise(cost_) / h);
     const auto agrees = [&](double t) {
@@ -54,7 +61,6 @@ class CostProbe {
     return std::abs(slope) > allowed && agrees(-h) && agrees(h / 7) && agrees(-h / 3);
   }
 
- private:
   /// The step is long enough to matter, and for its decrease to show above the cost's rounding.
   bool descends(const Tangent& direction) {
     const double slope = inner(m_, x_, g_, direction);
@@ -86,6 +92,7 @@ class CostProbe {
   double cost_;
   Evaluations& count_;
   Tangent g_;
+  double reach_;
   double length_;
   Tangent any_direction_ = g_;
 };
