@@ -21,12 +21,11 @@ function(geodescent_test_program name)
   else()
     geodescent_test_flags(test_${name})
   endif()
-  foreach(folder ${ARGN})
-    file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${folder}/*_test.cpp)
-    list(TRANSFORM files REPLACE "(.*).cpp" "[#\\1]")
-    list(JOIN files "," tags)
-    add_test(NAME ${folder} COMMAND test_${name} --filenames-as-tags ${tags})
-    set_tests_properties(${folder} PROPERTIES COST 200) # The longest tests start first.
+  # Each file is a test, so that the slow ones can run side by side. They start before the examples.
+  foreach(source ${sources})
+    cmake_path(GET source STEM file)
+    add_test(NAME ${file} COMMAND test_${name} --filenames-as-tags "[#${file}]")
+    set_tests_properties(${file} PROPERTIES COST 200)
   endforeach()
 endfunction()
 

@@ -66,7 +66,12 @@ void finds(const P& problem, const VectorXd& answer, double within) {
 void finds_center(const AnyManifold& m, const VectorXd& center, double spread, double within,
                   Random& random) {
   Balanced data(m, center, spread, random);
-  for (const double weight : {1.0, 1e-12, 1e12}) {
+#ifdef NDEBUG
+  const std::array weights{1.0, 1e-12, 1e12};
+#else  // A debug build runs a hundred times slower, and each weight takes the same paths.
+  const std::array weights{1e12};
+#endif
+  for (const double weight : weights) {
     CAPTURE(m.name(), spread, weight);
     finds(Barycenter{m, data.points, VectorXd(VectorXd::Constant(18, weight))}, center, within);
     finds(Median{m, data.points, VectorXd(weight * data.median_weights)}, center, within);
