@@ -61,6 +61,25 @@ TEST_CASE("a run with rough sums ends as exact as any, also when its budget ends
   if (!early) CHECK(gradient < 1e-10 + floor);
 }
 
+TEST_CASE("polishing takes every center to the mean of its rows, in tight clusters and wide ones") {
+  const AnyManifold m{"hyperboloid", Hyperboloid{3}};
+  const RowMatrix points = blobs(m, 6, GENERATE(0.3, 5.0));
+  const detail::PackedSample data = detail::packed_for(3, Sample(m, points));
+  detail::KMeansPartition partition(data, points.topRows(3), detail::Precision::exact);
+  const std::vector labels(partition.assignment()->labels().begin(),
+                           partition.assignment()->labels().end());
+  const double before = partition.progress().gradient_norm;
+  partition.polish_centers();
+  partition.assign();
+  RowMatrix logs = RowMatrix::Zero(3, m.tangent_size());
+  for (Index i = 0; i < points.rows(); ++i)
+    logs.row(labels[i]) += m.log(partition.centers().row(labels[i]), points.row(i));
+  for (int c = 0; c < 3; ++c) {
+    CHECK(norm(m, VectorXd(partition.centers().row(c)), VectorXd(logs.row(c))) <=
+          1e-7 * before * static_cast<double>(std::ranges::count(labels, c)));
+  }
+}
+
 TEST_CASE("sums that follow the moved rows alone stay close to those of a full pass") {
   const auto [manifold, tolerance] = GENERATE(table<AnyManifold, double>(
       {{{"flat", Euclidean{2}}, 1e-4}, {{"hyperboloid", Hyperboloid{3}}, 2e-3}}));

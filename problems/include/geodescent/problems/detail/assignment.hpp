@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <geodescent/detail/buffer.hpp>
 #include <geodescent/problems/detail/packed_sample.hpp>
+#include <geodescent/problems/detail/short_bound.hpp>
 #include <geodescent/problems/detail/sums_model.hpp>
 #include <numeric>
 #include <optional>
@@ -18,21 +18,6 @@ enum class Precision {
   /// Extrapolated by a SumsModel while one is valid, and otherwise rough. The upper bounds on
   /// distances are then looser.
   modeled,
-};
-
-/// A lower bound on a distance, stored as the upper 32 bits of a double to save memory. It keeps a
-/// double's range, and dropping the low bits never raises a positive number, so the bound stays
-/// true.
-class ShortBound {
- public:
-  ShortBound() = default;
-  explicit ShortBound(double bound)
-      : bits_(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(bound) >> 32)) {}
-
-  double value() const { return std::bit_cast<double>(std::uint64_t{bits_} << 32); }
-
- private:
-  std::uint32_t bits_;
 };
 
 /// Each point's nearest center, and each cluster's sums, kept up to date as the centers move.
@@ -121,6 +106,17 @@ class Assignment {
     return exact_at_.rows() == centers.rows() && exact_at_ == centers;
   }
 
+  /// The exact sums that the clusters, with their present rows, have at other centers.
+  std::vector<Sum> sums_at(const RowMatrix& centers) const {
+    std::vector<Sum> found;
+    pass(found, [&](Index first, Index size, std::span<double> sums) {
+      Buffer<double> unused(size);
+      exact_sums({centers.data(), centers.rows(), centers.cols()}, first, unused, sums);
+      return 0;
+    });
+    return found;
+  }
+
   /// Returns how many labels changed.
   Index update(const RowMatrix& centers, Precision precision = Precision::exact) {
     const auto& m = sample().manifold();
@@ -133,11 +129,11 @@ class Assignment {
     const bool rough = precision != Precision::exact && data_.packed;
     const auto add_up = [&](const PackedRows* packed, Index first, Index size,
                             std::span<double> sums) {
-      if (!rough) return exact_sums(rows, first, size, sums);
-      packed->rough_sums(*centers_packed, first, std::span(labels_).subspan(first, size),
-                         std::span(distances_).subspan(first, size), sums);
+      const std::span<double> apart = std::span(distances_).subspan(first, size);
+      if (!rough) return exact_sums(rows, first, apart, sums);
+      packed->rough_sums(*centers_packed, first, labels().subspan(first, size), apart, sums);
     };
-    const Index changes = pass([&](Index first, Index size, std::span<double> sums) {
+    const Index changes = pass(sums_, [&](Index first, Index size, std::span<double> sums) {
       const Buffer<Index> doubtful = doubtful_rows(motions, first, size);
       const auto packed = rough && !model_ ? data_.packed_part(first, size)
                                            : data_.packed_part(first, size, doubtful);
@@ -152,7 +148,7 @@ class Assignment {
     });
     if (model_ && !model_->add(sums_)) {
       model_.reset();
-      pass([&](Index first, Index size, std::span<double> sums) {
+      pass(sums_, [&](Index first, Index size, std::span<double> sums) {
         add_up(data_.packed_part(first, size).get(), first, size, sums);
         return 0;
       });
@@ -201,9 +197,9 @@ class Assignment {
     Buffer<int> labels;
   };
 
-  /// Fills `sums_` from task(first, size, sums) for each chunk, and adds up what the tasks return.
+  /// Fills `found` from task(first, size, sums) for each chunk, and adds up what the tasks return.
   template <std::invocable<Index, Index, std::span<double>> Task>
-  Index pass(const Task& task) {
+  Index pass(std::vector<Sum>& found, const Task& task) const {
     const TangentOf<M> shape = log(sample().manifold(), centers_[0], centers_[0]);
     const Index n = flat_size(shape);
     const Index count = std::ssize(centers_);
@@ -213,10 +209,10 @@ class Assignment {
           task(first - own_first(), size, std::span(part.data(), part.size() - 1)));
       return part;
     });
-    sums_.clear();
+    found.clear();
     for (Index c = 0; c < count; ++c) {
       const std::span row = numbers_of(total).subspan(c * (n + 3), n + 3);
-      sums_.push_back({unflattened(row.first(n), shape), row[n], row[n + 1], row[n + 2]});
+      found.push_back({unflattened(row.first(n), shape), row[n], row[n + 1], row[n + 2]});
     }
     return static_cast<Index>(total.tail(1).value());
   }
@@ -254,15 +250,18 @@ class Assignment {
                      std::min(plenty, sample().size() / enough_chunks)});
   }
 
-  /// It reads the rows in slices, since they may have to be decoded.
-  void exact_sums(const Rows& centers, Index first, Index size, std::span<double> sums) {
-    const Chunks slices(size, std::max(Chunks::usual_size(centers.columns), 8 * centers.size));
+  /// Finds the distances and the sums of a chunk. It reads the rows in slices, since they may have
+  /// to be decoded.
+  void exact_sums(const Rows& centers, Index first, std::span<double> apart,
+                  std::span<double> sums) const {
+    const Chunks slices(std::ssize(apart),
+                        std::max(Chunks::usual_size(centers.columns), 8 * centers.size));
     Eigen::VectorXd part(slices.count() > 1 ? sums.size() : 0);
     for (Index slice = 0; slice < slices.count(); ++slice) {
       const Index at = first + slices.first(slice);
       const Index count = slices.size(slice);
-      cluster_sums(sample().manifold(), centers, own().rows(at, count),
-                   std::span(labels_).subspan(at, count), std::span(distances_).subspan(at, count),
+      cluster_sums(sample().manifold(), centers, own().rows(at, count), labels().subspan(at, count),
+                   apart.subspan(at - first, count),
                    slice == 0 ? sums : std::span(part.data(), part.size()));
       if (slice > 0) Eigen::Map<Eigen::VectorXd>(sums.data(), part.size()) += part;
     }

@@ -39,8 +39,7 @@ class KMeansPartition {
   Progress progress() const { return progress_; }
 
   void step_centers() {
-    // With no bound on the curvature, no step is known to be safe without a search.
-    if (std::isinf(curvature_bounds(manifold()).lower)) return polish_centers();
+    if (!has_safe_step()) return polish_centers();
     for (Index c = 0; c < centers_.rows(); ++c) {
       const PointOf<M> x =
           step_toward_mean(manifold(), assignment_->center(c), *assignment_->sum(c));
@@ -49,22 +48,25 @@ class KMeansPartition {
     std::ranges::fill(found_floor_, 0);
   }
 
+  /// Takes each center to the mean of its present rows: together while that pays, and then each
+  /// cluster as a problem of its own.
   void polish_centers() {
     std::vector<Index> unfinished;
     for (Index c = 0; c < centers_.rows(); ++c) {
       if (!at_floor(c)) unfinished.push_back(c);
     }
+    if (has_safe_step()) polish_together(unfinished);
     std::vector<Index> passes(centers_.rows());
     assignment_->for_each_cluster(unfinished, [&](Index c, const Sample<M>& members) {
       const Barycenter<M> cluster(members, Unreviewed{});
-      const double tolerance = 1e-7 * gradient_norm(c);
+      const double tolerance = polish_tolerance(c);
       const auto solve_from = [&](const PointOf<M>& x) {
         auto run = minimize(cluster, x, cluster.default_solver(),
                             GradientBelow{tolerance} || MaxIterations{100});
         passes[c] += run.evaluations.cost;
         return run;
       };
-      auto result = solve_from(assignment_->center(c));
+      auto result = solve_from(center(c));
       if (!result.succeeded()) {  // The center may lie where points are too coarse for a search.
         auto afresh = solve_from(cluster.start());
         if (better(afresh, result)) result = std::move(afresh);
@@ -111,6 +113,8 @@ class KMeansPartition {
   }
 
  private:
+  using Sum = LogSum<TangentOf<M>>;
+
   /// For fewer rows than this, an exact pass costs little more.
   static constexpr Index least_rough_size = 4096;
 
@@ -126,9 +130,48 @@ class KMeansPartition {
 
   const M& manifold() const { return assignment_->sample().manifold(); }
 
+  /// With no bound on the curvature, no step is known to be safe without a search.
+  bool has_safe_step() const { return !std::isinf(curvature_bounds(manifold()).lower); }
+
+  /// A center as it now stands, which may have moved since the latest assignment.
+  PointOf<M> center(Index c) const {
+    return unflattened(numbers_of(centers_.row(c)), assignment_->center(c));
+  }
+
+  /// Steps the centers of these clusters, and drops from the list those that arrive. One pass then
+  /// reads all the rows in their order, and ranks exchange one message, where a pass over a single
+  /// cluster would gather scattered rows. It goes on while most clusters gain a digit in a pass.
+  void polish_together(std::vector<Index>& unfinished) {
+    std::vector<Sum> sums;
+    for (Index c = 0; c < centers_.rows(); ++c) sums.push_back(*assignment_->sum(c));
+    for (Index fast = std::ssize(unfinished); 2 * fast > centers_.rows();) {
+      std::vector<double> before(centers_.rows());
+      for (const Index c : unfinished) {
+        before[c] = gradient_norm(center(c), sums[c]);
+        flatten(step_toward_mean(manifold(), center(c), sums[c]), centers_.row(c).data());
+      }
+      sums = assignment_->sums_at(centers_);
+      count_passes(1);
+      const auto now = [&](Index c) { return gradient_norm(center(c), sums[c]); };
+      std::erase_if(unfinished, [&](Index c) {
+        return now(c) <= std::max(polish_tolerance(c), gradient_floor(c));
+      });
+      fast = std::ranges::count_if(unfinished, [&](Index c) { return now(c) < before[c] / 10; });
+    }
+  }
+
+  double polish_tolerance(Index c) const { return 1e-7 * gradient_norm(c); }
+
+  double gradient_norm(const PointOf<M>& x, const Sum& sum) const {
+    return norm(manifold(), x, (1 / sum.weight) * sum.log);
+  }
+
   double gradient_norm(Index c) const {
-    const auto& sum = *assignment_->sum(c);
-    return norm(manifold(), assignment_->center(c), (1 / sum.weight) * sum.log);
+    return gradient_norm(assignment_->center(c), *assignment_->sum(c));
+  }
+
+  double gradient_floor(Index c) const {
+    return mean_gradient_floor(manifold(), assignment_->center(c), typical_distance(c));
   }
 
   double typical_distance(Index c) const {
@@ -143,9 +186,7 @@ class KMeansPartition {
   }
 
   bool at_floor(Index c) const {
-    return found_floor_[c] != 0 ||
-           gradient_norm(c) <=
-               mean_gradient_floor(manifold(), assignment_->center(c), typical_distance(c));
+    return found_floor_[c] != 0 || gradient_norm(c) <= gradient_floor(c);
   }
 
   /// Each cluster is judged on its own scale, so that a wide one does not excuse a tight one.
