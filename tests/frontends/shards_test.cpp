@@ -156,6 +156,19 @@ TEST_CASE("k-means resumes from its checkpoint, on another number of ranks") {
              mentions("other data or options"));
 }
 
+TEST_CASE("a checkpoint is refused after an edit of any one coordinate or weight") {
+  const Program program;
+  RowMatrix rows = blobs(9000);
+  const Words saving =
+      Words{"kmeans", "-k2", "--restarts=1", "--weights=3", "--checkpoint", program.path("state")} +
+      shards_of(program, rows);
+  REQUIRE(on_ranks(2, saving)[0].code == 0);
+  REQUIRE(Program::run(saving + Words{"--resume"}).code == 0);
+  rows(8001, GENERATE(0, 2)) += 1e-9;
+  shards_of(program, rows);
+  CHECK_THAT(Program::refusal(saving + Words{"--resume"}), mentions("other data or options"));
+}
+
 TEST_CASE("only commands that can be resumed offer checkpoints") {
   CHECK_THAT(Program::run({"kmeans", "--help"}).out, mentions("--checkpoint"));
   CHECK_THAT(Program::run({"median", "--help"}).out, !mentions("--checkpoint"));

@@ -1,5 +1,8 @@
 #include "checkpoints.hpp"
 
+#include <bit>
+#include <geodescent/detail/mixing.hpp>
+#include <geodescent/detail/shared_chunks.hpp>
 #include <geodescent/detail/shared_rows.hpp>
 #include <geodescent/io/checkpoint.hpp>
 
@@ -12,16 +15,26 @@ std::string_view bytes_of(const T* values, std::size_t count) {
   return {reinterpret_cast<const char*>(values), count * sizeof(T)};
 }
 
-/// Extends the checksum by the number of rows and by up to 4,096 evenly spaced rows. That
-/// identifies data too large to hash in full, and gives the same value on any number of ranks.
-std::uint64_t with_some_rows(std::uint64_t sum, const PointSet& points) {
-  constexpr Index most_rows = 4096;
-  std::vector<Index> rows(std::min(points.size(), most_rows));
-  for (Index i = 0; i < std::ssize(rows); ++i)
-    rows[i] = detail::cut_at(points.size(), std::ssize(rows), i);
-  const RowMatrix some = detail::fetch_rows(points, rows);
-  return io::checksum(bytes_of(some.data(), some.size()),
-                      io::checksum(std::to_string(points.size()), sum));
+/// Extends the checksum by a hash of every coordinate and weight with its place in the table. The
+/// hashes are added modulo 2⁶⁴, so threads and ranks can share the work and get the same total.
+std::uint64_t with_shared_rows(std::uint64_t sum, const io::Dataset& input) {
+  const PointSet own = detail::own_rows(input.points);
+  const detail::Share share = detail::share_of(input.points);
+  const detail::SharedChunks chunks(share, detail::Chunks::usual_size(own.columns()));
+  const std::uint64_t total = chunks.sum([&](Index, Index first, Index size) {
+    const auto rows = detail::rows_from(own, first - share.first, size);
+    std::uint64_t hashes = 0;
+    auto place = static_cast<std::uint64_t>(first * (rows.columns + 1));
+    const auto add = [&](double number) {
+      hashes += detail::mixed(std::bit_cast<std::uint64_t>(number) + detail::mixing_step * place++);
+    };
+    for (Index i = 0; i < size; ++i) {
+      std::ranges::for_each(rows[i], add);
+      add(input.weights.empty() ? 1 : input.weights[first - share.first + i]);
+    }
+    return hashes;
+  });
+  return io::checksum(fmt::format("{}|{}|{}", share.rows, own.columns(), total), sum);
 }
 
 std::uint64_t with_data(std::uint64_t sum, const job::Data& data) {
@@ -40,17 +53,16 @@ std::uint64_t with_data(std::uint64_t sum, const job::Data& data) {
 }
 
 /// The "owner" of a checkpoint: a checksum of the data as read, and of every option that affects
-/// the result. If `samples` is true, only a sample of the main input's rows is hashed.
-std::uint64_t owner_of(const Arguments& arguments, const Inputs& inputs, bool samples) {
+/// the result. `is_shared` says that ranks may share the main input, now or when it is resumed.
+std::uint64_t owner_of(const Arguments& arguments, const Inputs& inputs, bool is_shared) {
   const job::Data& data = inputs.main();
   const auto curvature = data.coordinates() ? data.coordinates()->drawn_curvature() : std::nullopt;
   std::string options = fmt::format(
       "{}|{}|{}|{}|{}|{}|{}|{}", arguments.command, arguments.manifold, curvature.value_or(-1),
       arguments.solver, arguments.step, arguments.start, arguments.seed, arguments.undirected);
   for (const auto& [key, value] : arguments.options) options += fmt::format("|{}={}", key, value);
-  if (samples) options += "|" + arguments.reading.weights;
-  std::uint64_t sum = samples ? with_some_rows(io::checksum(options), data.dataset().points)
-                              : with_data(io::checksum(options), data);
+  std::uint64_t sum = is_shared ? with_shared_rows(io::checksum(options), data.dataset())
+                                : with_data(io::checksum(options), data);
   for (const auto& [name, other] : inputs.others()) sum = with_data(sum, *other);
   return sum;
 }
@@ -65,10 +77,10 @@ Checkpointing::Checkpointing(AnySolver solver, const Context& context,
       saves_point_(problem.resumes == ProblemDescription::Resumes::from_point) {
   if (path_.empty()) return;
   const Arguments& arguments = context.arguments;
-  const bool samples = saves_point_ || context.ranks || arguments.inputs.size() > 1;
+  const bool is_shared = saves_point_ || context.ranks || arguments.inputs.size() > 1;
   // The same command means a different run after the problem's defaults change, so each version of
   // the defaults has its own checksum. A checkpoint of any version can be resumed.
-  std::vector<std::uint64_t> owners{owner_of(arguments, inputs, samples)};
+  std::vector<std::uint64_t> owners{owner_of(arguments, inputs, is_shared)};
   while (owners.size() <= problem.earlier_defaults.size())
     owners.push_back(io::checksum("new defaults", owners.back()));
   owner_ = owners.back();
