@@ -62,7 +62,7 @@ class ScaleOut(Harness):
             return float(sum(answers[-1]["seconds"].values()))
 
         first, second = sides
-        times = in_turn(3, lambda: seconds(first), lambda: seconds(second))
+        times = in_turn(7, lambda: seconds(first), lambda: seconds(second))
         require(all(one["centers"] == answers[0]["centers"] for one in answers), "the centers")
         row(f"The default run, {work}, {first}", times[0], second, times[1])
         ours, theirs = (float(np.median(iterations[name])) for name in sides)
