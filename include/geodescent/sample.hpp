@@ -112,9 +112,14 @@ class Sample {
   PointSet fetch(std::span<const Index> indices) const {
     for (const Index i : indices)
       require(i >= 0 && i < size(), "there is no row {} among {}", i, size());
-    const detail::HeldRows some = rows(indices);
-    RowMatrix copy(some.size, columns());
-    for (Index i = 0; i < some.size; ++i) std::ranges::copy(some[i], copy.row(i).data());
+    RowMatrix copy(std::ssize(indices), columns());
+    // Rows that must be decoded come in slices, so that they are never all held twice.
+    constexpr Index numbers_in_a_slice = Index{1} << 17;
+    const Index slice = 1 + numbers_in_a_slice / columns();
+    for (Index first = 0; first < copy.rows(); first += slice) {
+      const auto some = rows(indices.subspan(first, std::min(slice, copy.rows() - first)));
+      for (Index i = 0; i < some.size; ++i) std::ranges::copy(some[i], copy.row(first + i).data());
+    }
     return copy;
   }
 

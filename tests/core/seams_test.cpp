@@ -2,6 +2,7 @@
 
 #include <geodescent/bundled.hpp>
 #include <geodescent/geodescent.hpp>
+#include <numeric>
 
 #include "support/catch.hpp"
 #include "support/problems.hpp"
@@ -47,6 +48,15 @@ TEST_CASE("a sample sums in one order at any thread count, and finds and fetches
   CHECK((some.point(0)(0) == values(19000) && some.total_weight() == 1));
   CHECK(some.fetch(std::vector<Index>{1}).row(0)[0] == values(highest));
   CHECK_THROWS_WITH(some.point(2), mentions("no row 2"));
+}
+
+TEST_CASE("a sample fetches more rows than one slice holds, in the order asked") {
+  const RowMatrix points = Random(2).normal(300, 2000);
+  std::vector<Index> backward(300);
+  std::iota(backward.rbegin(), backward.rend(), 0);
+  const PointSet fetched = Sample(Euclidean{2000}, points).fetch(backward);
+  REQUIRE(fetched.size() == 300);
+  for (Index i = 0; i < 300; ++i) CHECK(std::ranges::equal(fetched.row(i), points.row(299 - i)));
 }
 
 /// A family that the core has never heard of: problems that know their own answer.
