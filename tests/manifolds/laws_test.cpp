@@ -153,6 +153,35 @@ TEST_CASE("every registered manifold obeys the laws") {
   }
 }
 
+// Without exp, check_manifold tests a Hessian only at stationary points, where the connection has
+// no effect. But <Hess f v, v> is also the rate at which the gradient's flow stretches |v|² / 2.
+TEST_CASE("a manifold without exp has the right Hessian away from stationary points") {
+  const Registry registry = manifold_registry();
+  int tested = 0;
+  for (const auto& entry : registry.manifolds()) {
+    const AnyManifold m = registry.make_manifold(entry.name);
+    if (supports(m, Capability::exp)) continue;
+    detail::Probe probe(m, Random(1));
+    const Vector x = random_point(m, probe.random);
+    const Vector v = probe.step(x);
+    Vector g = probe.random.normal(probe.coordinates(x).size());  // The cost is linear.
+    g /= 4 * norm(m, x, riemannian_gradient(m, x, g));
+    const auto rate = detail::first_difference<double>([&](double s) {
+      const auto carried = [&](double t) -> Vector {
+        const Vector y = retract(m, x, t * v);
+        return retract(m, y, s * riemannian_gradient(m, y, g));
+      };
+      const Vector stretched = probe.velocity(carried(0), carried).value();
+      return inner(m, carried(0), stretched, stretched) / 2;
+    });
+    CAPTURE(entry.name);
+    CHECK_THAT(inner(m, x, riemannian_hessian(m, x, g, Vector(0 * g), v), v),
+               WithinRel(rate, 1e-5));
+    ++tested;
+  }
+  CHECK(tested >= 3);
+}
+
 TEST_CASE("the laws hold at extreme shapes and curvatures") {
   const Registry registry = manifold_registry();
   for (const char* name :

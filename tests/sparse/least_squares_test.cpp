@@ -93,6 +93,23 @@ TEST_CASE("Levenberg-Marquardt follows Rosenbrock's valley, and keeps its last g
   if (wall > 1) CHECK(result.point.isApprox(VectorXd{{1, 1, 3, 4, 5, 6}}, 1e-12));
 }
 
+TEST_CASE("Levenberg-Marquardt takes no step that raises the cost") {
+  // From beyond 1.4, each undamped step on this residual lands farther from its root.
+  LeastSquares problem(Euclidean{1});
+  problem.add(
+      [](const auto& x) {
+        using Number = std::remove_cvref_t<decltype(x(0))>;
+        return Eigen::Vector<Number, 1>(atan(x(0)));
+      },
+      problem.unknown());
+  const VectorXd start{{3.0}};
+  const auto first = minimize(problem, start, LevenbergMarquardt{}, MaxIterations{1});
+  CHECK(first.cost < problem.cost(start));
+  const auto last = minimize(problem, start, LevenbergMarquardt{});
+  CHECK(last.status == Status::converged);
+  CHECK(std::abs(last.point(0)) < 1e-9);
+}
+
 TEST_CASE("cameras and directions in nested products are recovered, around a held one") {
   const std::string solver = GENERATE("levenberg-marquardt", "lbfgs");
   const Product space{Power{SpecialEuclidean<3>{}, 3}, Power{Sphere{2}, 4}};
