@@ -143,6 +143,7 @@ class KMeansPartition {
   /// cluster would gather scattered rows. It goes on while most clusters gain a digit in a pass.
   void polish_together(std::vector<Index>& unfinished) {
     std::vector<Sum> sums;
+    sums.reserve(centers_.rows());
     for (Index c = 0; c < centers_.rows(); ++c) sums.push_back(*assignment_->sum(c));
     for (Index fast = std::ssize(unfinished); 2 * fast > centers_.rows();) {
       std::vector<double> before(centers_.rows());
