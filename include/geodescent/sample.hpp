@@ -114,10 +114,10 @@ class Sample {
       require(i >= 0 && i < size(), "there is no row {} among {}", i, size());
     RowMatrix copy(std::ssize(indices), columns());
     // Rows that must be decoded come in slices, so that they are never all held twice.
-    constexpr Index numbers_in_a_slice = Index{1} << 17;
-    const Index slice = 1 + numbers_in_a_slice / columns();
-    for (Index first = 0; first < copy.rows(); first += slice) {
-      const auto some = rows(indices.subspan(first, std::min(slice, copy.rows() - first)));
+    const detail::Chunks slices(copy.rows(), detail::Chunks::usual_size(columns()));
+    for (Index slice = 0; slice < slices.count(); ++slice) {
+      const Index first = slices.first(slice);
+      const auto some = rows(indices.subspan(first, slices.size(slice)));
       for (Index i = 0; i < some.size; ++i) std::ranges::copy(some[i], copy.row(first + i).data());
     }
     return copy;
