@@ -82,8 +82,8 @@ PackedRows PackedRows::part(Index first, Index size,
   const bool is_whole = !only || std::ssize(*only) == size;
   const Buffer<Index> all = consecutive(first, is_whole ? size : 0);
   const std::span<const Index> rows = is_whole ? all : *only;
-  // The doubles of a slice stay in the nearest caches from their decoding to their packing.
-  const Index slice = std::max<Index>(Chunks::usual_size(form_.columns) / 8, 32);
+  // The doubles of a slice stay in the cache from their decoding to their packing.
+  const Index slice = std::max<Index>(Chunks::usual_size(form_.columns), 32);
   const Index stride = anchors_->space().stride();
   PackedRows apart = *this;
   if (!is_whole) apart.make_room(0, slice);
