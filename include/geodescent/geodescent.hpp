@@ -3,6 +3,7 @@
 // Everything but the registry (bundled.hpp) and autodiff (autodiff.hpp). Narrower headers compile
 // faster.
 
+#include <Eigen/Geometry>  // Costs on rotations and poses are written with it.
 #include <geodescent/check_derivatives.hpp>
 #include <geodescent/check_manifold.hpp>
 #include <geodescent/coordinates.hpp>

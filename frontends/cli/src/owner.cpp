@@ -83,7 +83,7 @@ Wording as_typed(const Arguments& arguments, const RegisteredProblem& problem) {
 std::string shortest(const std::string& text) {
   double number = 0;
   constexpr double exact = 0x1p53;  // A seed may have more digits.
-  return detail::read_number(text, number) && std::abs(number) < exact ? fmt::to_string(number)
+  return detail::read_number(text, number) && std::abs(number) < exact ? fmt::format("{}", number)
                                                                        : text;
 }
 

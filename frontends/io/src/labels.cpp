@@ -207,7 +207,7 @@ Labels read_labels(const File& file, const TextFormat& format, const Dataset& po
       refuse("{}: there are {} for {}", source.name(), counted(rows.size(), "label"),
              counted(count, "point"));
     Labels found;
-    for (Index i = 0; i < count; ++i) found.values.push_back(fmt::to_string(rows.row(i)[0]));
+    for (Index i = 0; i < count; ++i) found.values.push_back(fmt::format("{}", rows.row(i)[0]));
     return found;
   }
   // A line that starts with a point's name is no comment.

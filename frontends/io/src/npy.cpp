@@ -217,7 +217,7 @@ void gather_npy(const Source& source, const NpyHeader& header, const ChosenColum
         return value;
       };
       for (const std::size_t j : selection.coordinates) *out++ = static_cast<Stored>(item(j));
-      if (selection.labels) table.labels.push_back(fmt::to_string(item(*selection.labels)));
+      if (selection.labels) table.labels.push_back(fmt::format("{}", item(*selection.labels)));
       if (selection.weights) table.weights[first + i] = item(*selection.weights);
     }
   }

@@ -25,7 +25,7 @@ Dataset table_from(const Array& array, const ReadOptions& options) {
   double* out = table.allocate(rows.size(), std::ssize(table.columns));
   for (Index i = 0; i < rows.size(); ++i) {
     for (const std::size_t j : selection.coordinates) *out++ = rows.row(i)[j];
-    if (selection.labels) table.labels.push_back(fmt::to_string(rows.row(i)[*selection.labels]));
+    if (selection.labels) table.labels.push_back(fmt::format("{}", rows.row(i)[*selection.labels]));
     if (selection.weights) table.weights.push_back(rows.row(i)[*selection.weights]);
   }
   return table;
@@ -112,7 +112,7 @@ std::string summarize_table(const Dataset& table) {
   return fmt::format("{}: {}{}, from column{} {} of {}", table.provenance.source(),
                      counted(table.points.size(), table.names.empty() ? "row" : "named row"),
                      table.weights.empty() ? "" : " with weights", labels.size() == 1 ? "" : "s",
-                     labels.size() <= 6 ? fmt::to_string(fmt::join(labels, ", "))
+                     labels.size() <= 6 ? fmt::format("{}", fmt::join(labels, ", "))
                                         : fmt::format("{}, {}, ..., {} ({})", labels[0], labels[1],
                                                       labels.back(), labels.size()),
                      table.summary);
@@ -198,7 +198,7 @@ void check_finite(const Dataset& table) {
   table.provenance.blame(
       bad.first, {"column ", table.origins[j],
                   fmt::format(" is {}, not a finite number; mend or remove the row ({} of {})",
-                              std::isnan(row.data[j]) ? "NaN" : fmt::to_string(row.data[j]),
+                              std::isnan(row.data[j]) ? "NaN" : fmt::format("{}", row.data[j]),
                               counted(bad.count, "such row"), share.rows)});
 }
 

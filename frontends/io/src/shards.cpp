@@ -26,7 +26,7 @@ void check_agreement(const Dataset& first, const Dataset& other) {
   if (!a.labels.empty() && !b.labels.empty() &&
       !std::ranges::equal(a.labels, b.labels, {}, lowercase, lowercase)) {
     differ(fmt::format("the columns {}", fmt::join(a.labels, ", ")),
-           fmt::to_string(fmt::join(b.labels, ", ")));
+           fmt::format("{}", fmt::join(b.labels, ", ")));
   }
   if (a.is_complex != b.is_complex)
     differ(a.is_complex ? "complex numbers" : "real numbers",

@@ -34,7 +34,7 @@ void color_by_numbered_classes(plot::Scene& scene, const std::vector<double>& nu
       });
   for (auto& [number, cluster] : classes) {
     cluster = count_centers ? static_cast<Index>(number) : std::ssize(scene.cluster_names);
-    if (!count_centers) scene.cluster_names.push_back(fmt::to_string(number));
+    if (!count_centers) scene.cluster_names.push_back(fmt::format("{}", number));
   }
   for (const double number : numbers)
     scene.clusters.push_back(std::isnan(number) || number == -1 ? -1 : classes[number]);

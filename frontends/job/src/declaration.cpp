@@ -161,7 +161,7 @@ Selection stated_manifold(const Registry& registry, const Space& space) {
   if (space.curvature) {
     require(!chosen.object.has_value(),
             "the manifold has its curvature already, so do not give it twice");
-    require(chosen.options.emplace("curvature", fmt::to_string(*space.curvature)).second,
+    require(chosen.options.emplace("curvature", fmt::format("{}", *space.curvature)).second,
             "the curvature is given twice");
   }
   const AnyManifold m = registry.make_manifold(chosen);

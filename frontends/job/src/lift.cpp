@@ -32,7 +32,7 @@ RoundingError estimate_rounding(const PointSet& rows) {
   for (const auto& row : sample.rowwise()) {
     for (const double value : row.tail(std::min<Index>(row.size(), 8))) {
       if (value == 0 || !std::isfinite(value)) continue;
-      std::string text = fmt::to_string(value);
+      std::string text = fmt::format("{}", value);
       text.resize(std::min(text.size(), text.find('e')));
       std::erase(text, '.');
       const auto own = static_cast<int>(text.find_last_not_of('0') - text.find_first_not_of("-0"));

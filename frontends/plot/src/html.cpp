@@ -37,7 +37,9 @@ std::string listed(const std::vector<std::string>& items) {
 }
 
 std::string listed(const Eigen::VectorXd& v) {
-  return fmt::format("[{}]", fmt::join(v.data(), v.data() + v.size(), ","));
+  std::vector<std::string> numbers;
+  for (const double number : v) numbers.push_back(fmt::format("{}", number));
+  return listed(numbers);
 }
 
 /// The page's own coordinates, whose unit is the radius of curvature. A hyperboloid's lack time.

@@ -1,5 +1,3 @@
-#include <fmt/ranges.h>
-
 #include <geodescent/manifolds/euclidean.hpp>
 #include <geodescent/problems/detail/register.hpp>
 #include <geodescent/problems/mds.hpp>
@@ -59,9 +57,13 @@ std::optional<double> settable_curvature(const AnyManifold& m, const Registry& r
 AnyManifold fitted_space(const AnyManifold& m, const Eigen::VectorXd& scales,
                          const Registry& registry) {
   const std::optional<double> own = settable_curvature(m, registry);
-  if (!own) return registry.scaled(m, fmt::to_string(fmt::join(scales, "/")));
+  if (!own) {
+    std::string text;
+    for (const double scale : scales) text += fmt::format("/{}", scale);
+    return registry.scaled(m, text.substr(1));
+  }
   Selection chosen(m.specification());
-  chosen.options["curvature"] = fmt::to_string(*own / (scales(0) * scales(0)));
+  chosen.options["curvature"] = fmt::format("{}", *own / (scales(0) * scales(0)));
   return registry.make_manifold(chosen);
 }
 
@@ -70,9 +72,9 @@ Task make_mds(MdsSettings settings, const ProblemInput& input) {
     throw InvalidInput({"for flat space, pass ", ErrorMessage::Option{"manifold", "euclidean"}}, {},
                        "curvature");
   if (!std::isnan(settings.curvature)) {
-    require(
-        settings.manifold.options.emplace("curvature", fmt::to_string(settings.curvature)).second,
-        "the curvature is given twice");
+    require(settings.manifold.options.emplace("curvature", fmt::format("{}", settings.curvature))
+                .second,
+            "the curvature is given twice");
   }
   const AnyManifold m = detail::sized_space(settings.manifold, settings.dimension, *input.registry);
   const bool fit_scales = !settings.manifold.options.contains("curvature") &&

@@ -54,7 +54,8 @@ class ClosureSearch {
       kept.push_back(edges()[k]);
       kept.back().rotation_weight *= weights[k];
       kept.back().translation_weight *= weights[k];
-      information.push_back(weights[k] * information_[k]);
+      information.push_back(detail::small::tabulated<Information<N>>(
+          [&](int i, int j) { return weights[k] * information_[k](i, j); }));
     }
     const PoseGraph<N> isotropic(std::ssize(whole_.anchors()), std::move(kept));
     const PoseGraph<N> weighted(isotropic, information);

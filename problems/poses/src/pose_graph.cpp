@@ -4,6 +4,7 @@
 #include <geodescent/problems/pose_graph.hpp>
 #include <geodescent/solvers/detail/sparse_cholesky.hpp>
 #include <geodescent/solvers/least_squares/covariance.hpp>
+#include <numeric>
 
 #include "pose_measurements.hpp"
 #include "pose_residuals.hpp"
@@ -19,16 +20,23 @@ template <int N>
 void follow_screws(detail::In x, detail::Out tangent) {
   using Poses = SpecialEuclidean<N>;
   for (std::size_t i = 0; i < tangent.size() / Poses::dimension(); ++i) {
-    auto v = Poses::Tangent::Map(&tangent[i * Poses::dimension()]);
-    Eigen::Vector3d turn(0, 0, v(N));
-    if constexpr (N == 3) turn = Poses::Point::Map(&x[12 * i]).template leftCols<3>() * v.tail(3);
-    const double angle = turn.norm();
+    using Vector = std::array<double, 3>;
+    const auto cross = [](const Vector& a, const Vector& b) {
+      return Vector{a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
+                    a[0] * b[1] - a[1] * b[0]};
+    };
+    double* const v = &tangent[i * Poses::dimension()];
+    Vector axis{0, 0, v[N]};
+    for (int r = 0; N == 3 && r < N; ++r)
+      axis[r] = detail::small::sum<N>([&](int k) { return x[12 * i + 4 * r + k] * v[N + k]; });
+    const double angle = std::sqrt(axis[0] * axis[0] + axis[1] * axis[1] + axis[2] * axis[2]);
     if (angle == 0) continue;
-    const Eigen::Vector3d axis = turn / angle;
-    const Eigen::Vector3d across = axis.cross(Eigen::Vector3d(v(0), v(1), N == 3 ? v(2) : 0));
-    const Eigen::Vector3d bend = 2 * std::pow(std::sin(angle / 2), 2) / angle * across +
-                                 (1 - std::sin(angle) / angle) * axis.cross(across);
-    v.template head<N>() += bend.head<N>();
+    for (double& part : axis) part /= angle;
+    const Vector across = cross(axis, {v[0], v[1], N == 3 ? v[2] : 0});
+    const Vector inward = cross(axis, across);
+    const double sideways = 2 * std::pow(std::sin(angle / 2), 2) / angle;
+    const double shortening = 1 - std::sin(angle) / angle;
+    for (int r = 0; r < N; ++r) v[r] += sideways * across[r] + shortening * inward[r];
   }
 }
 
@@ -70,26 +78,35 @@ std::vector<Index> first_of_components(Index poses, const std::vector<RelativePo
 /// digits count as 0. That is judged with the diagonal scaled to 1, so that units do not matter.
 Eigen::MatrixXd semidefinite_root(const Eigen::MatrixXd& twice) {
   constexpr double rounding = 1e-4;
-  const auto diagonal = twice.diagonal().array();
-  const Eigen::VectorXd sizes =
-      (diagonal != 0).select(diagonal.abs(), detail::epsilon * twice.norm()).sqrt();
-  if (twice.isZero(0)) return twice;
-  const auto [vectors, values] = detail::spectrum<double>(
-      sizes.cwiseInverse().asDiagonal() * twice * sizes.cwiseInverse().asDiagonal());
-  require(values.minCoeff() >= -rounding,
+  const Index n = twice.rows();
+  const double norm = twice.norm();
+  if (norm == 0) return twice;
+  const auto size = [&](Index i) {
+    return std::sqrt(twice(i, i) != 0 ? std::abs(twice(i, i)) : detail::epsilon * norm);
+  };
+  Eigen::MatrixXd root(n, n);
+  for (Index k = 0; k < root.size(); ++k) root(k) = twice(k) / size(k % n) / size(k / n);
+  const auto [vectors, values] = detail::spectrum(root);
+  require(values(n - 1) >= -rounding,
           "its information matrix is not positive semidefinite, so the chi-square has no minimum");
-  return values.cwiseMax(0).cwiseSqrt().asDiagonal() * vectors.transpose() * sizes.asDiagonal();
+  for (Index j = 0; j < n; ++j) {
+    for (Index i = 0; i < n; ++i)
+      root(i, j) = std::sqrt(std::max(values(i), 0.0)) * vectors(j, i) * size(j);
+  }
+  return root;
 }
 
 /// A matrix W with WᵀW = 2 Ω.
 template <Dense Square>
 Square root_of(const Square& information) {
-  const Square twice = information + information.transpose();
-  require(twice.allFinite(), "its information is not finite");
+  using detail::small::tabulated;
+  const auto twice =
+      tabulated<Square>([&](int i, int j) { return information(i, j) + information(j, i); });
+  require(detail::all_finite(twice), "its information is not finite");
   Square lower = twice;
   detail::dense::cholesky(detail::dense::view(lower));
-  if (lower(lower.size() - 1) > 0) return lower.transpose();
-  return semidefinite_root(twice);
+  if (lower(lower.size() - 1) > 0) return tabulated<Square>(detail::small::transposed(lower));
+  return tabulated<Square>(semidefinite_root(twice));
 }
 
 }  // namespace
@@ -119,7 +136,9 @@ struct PoseGraph<N>::Parts : detail::PoseMeasurements<N> {
   void note(const RelativePose<N>& edge, double on_turns, double on_shifts) {
     turn_weight += on_turns;
     shift_weight += on_shifts;
-    extent = std::max(extent, edge.pose.col(N).norm() * std::sqrt(this->edges.size()));
+    const double square =
+        detail::small::sum<N>([&](int i) { return std::pow(edge.pose(i, N), 2); });
+    extent = std::max(extent, std::sqrt(square) * std::sqrt(this->edges.size()));
   }
 
   /// Calls visit(edge, its residual) for each.
@@ -190,8 +209,10 @@ PoseGraph<N>::PoseGraph(const PoseGraph& isotropic, std::span<const Information<
   for (Index row = 0; const RelativePose<N>& edge : parts.edges) {
     const Information<N>& own = information[row];
     blaming_row(row++, [&] { parts.roots.push_back(root_of(own)); });
-    const double on_shifts = own.diagonal().template head<N>().sum();
-    parts.note(edge, own.trace() - on_shifts, on_shifts);
+    parts.note(edge, detail::small::sum<SpecialEuclidean<N>::turns>([&](int i) {
+                 return own(N + i, N + i);
+               }),
+               detail::small::sum<N>([&](int i) { return own(i, i); }));
   }
   parts.squares.emplace(parts.holding(parts.anchors));
   parts_ = std::make_shared<const Parts>(std::move(parts));
@@ -229,22 +250,23 @@ std::function<RowMatrix(const RowMatrix&)> PoseGraph<N>::preconditioner(const Ro
   std::vector<double> gradient(matrix.rows());
   model->linearize(detail::numbers_of(x));
   model->write_normal_equations(gradient, detail::Out(matrix.valuePtr(), matrix.nonZeros()));
-  matrix.diagonal() *= 1 + default_solver().initial_damping;
+  for (Index j = 0; j < matrix.cols(); ++j)
+    detail::diagonal_entry(matrix, j) *= 1 + default_solver().initial_damping;
   const auto cholesky = detail::sparse_cholesky(matrix);
   if (!cholesky->factor(matrix)) return [](const RowMatrix& v) { return v; };
   // `to_tangent` only rearranges the unknowns of the normal equations. So applying it to 1, 2, ...
   // gives the number of the unknown behind each entry of a tangent, and 0 for a held pose.
-  const Eigen::VectorXd counting =
-      Eigen::VectorXd::LinSpaced(matrix.rows(), 1, static_cast<double>(matrix.rows()));
-  RowMatrix places(x.rows(), SpecialEuclidean<N>::dimension());
-  model->to_tangent(detail::numbers_of(x), detail::numbers_of(counting),
-                    detail::Out(places.data(), places.size()));
-  return [cholesky, places = places.cast<int>().eval(), size = matrix.rows()](RowMatrix v) {
+  std::vector<double> counting(matrix.rows());
+  std::iota(counting.begin(), counting.end(), 1.0);
+  std::vector<double> places(x.rows() * SpecialEuclidean<N>::dimension());
+  model->to_tangent(detail::numbers_of(x), counting, places);
+  return [cholesky, places = std::vector<Index>(places.begin(), places.end()),
+          size = matrix.rows()](RowMatrix v) {
     Eigen::VectorXd numbers(size + 1);  // The held poses go to the first place.
-    for (Index k = 0; k < v.size(); ++k) numbers(places(k)) = v(k);
+    for (Index k = 0; k < v.size(); ++k) numbers(places[k]) = v(k);
     numbers(0) = 0;
     cholesky->solve(numbers.data() + 1);
-    for (Index k = 0; k < v.size(); ++k) v(k) = numbers(places(k));
+    for (Index k = 0; k < v.size(); ++k) v(k) = numbers(places[k]);
     return v;
   };
 }
@@ -287,10 +309,11 @@ template <int N>
 std::vector<double> PoseGraph<N>::errors(const RowMatrix& x) const {
   require(x.rows() == manifold().count() && x.cols() == Index{N} * (N + 1),
           "these are not the graph's poses");
-  const auto pose = [&](Index i) { return SpecialEuclidean<N>::Point::Map(x.row(i).data()); };
+  const auto pose = [&](Index i) { return detail::pose_at<N>(x.data() + i * x.cols()); };
   std::vector<double> all;
   parts_->for_each_residual([&](const RelativePose<N>& edge, const auto& residual) {
-    all.push_back(residual(pose(edge.from), pose(edge.to)).squaredNorm() / 2);
+    const auto error = residual(pose(edge.from), pose(edge.to));
+    all.push_back(detail::small::dot(error, error) / 2);
   });
   return all;
 }
@@ -310,7 +333,9 @@ auto PoseGraph<N>::covariances(const RowMatrix& x, std::span<const Index> known)
   const Covariance covariance(problem, x);
   Covariances found;
   for (Index i = 0; i < std::ssize(held); ++i) {
-    found.of_pose.push_back(2 * covariance.of(problem.unknown()[i]));
+    const Eigen::MatrixXd half = covariance.of(problem.unknown()[i]);
+    found.of_pose.push_back(
+        detail::small::tabulated<Information<N>>([&](int r, int c) { return 2 * half(r, c); }));
     if (!covariance.determines(problem.unknown()[i])) found.undetermined.push_back(i);
   }
   return found;

@@ -1,53 +1,112 @@
 #include "pose_measurements.hpp"
 
-#include <Eigen/SVD>
+#include <numeric>
 
 #include "dual_matrix.hpp"
+#include "pose_residuals.hpp"
 
 namespace geodescent::detail {
 namespace {
 
-template <int N>
-  requires(N > 0)
-using Block = Eigen::Matrix<double, N, N>;
+/// A symmetric matrix with a square block for each pose, and for each pair that an edge joins.
+class PoseBlocks {
+ public:
+  /// All entries start at 0.
+  PoseBlocks(Index poses, const std::vector<std::pair<Index, Index>>& pairs, int width)
+      : width_(width), starts_(poses + 1, 1), rows_(poses + pairs.size()) {
+    // A counting sort by columns. A pair that is measured twice has one block.
+    starts_[0] = 0;
+    for (const auto& [i, j] : pairs) ++starts_[std::min(i, j) + 1];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    ends_ = starts_;
+    for (Index j = 0; j < poses; ++j) rows_[ends_[j]++] = j;
+    for (const auto& [i, j] : pairs) rows_[ends_[std::min(i, j)]++] = std::max(i, j);
+    matrix.resize(width * poses, width * poses);
+    matrix.resizeNonZeros(width * width * std::ssize(rows_));
+    int count = 0;
+    for (Index j = 0; j < poses; ++j) {
+      Index* const first = &rows_[starts_[j]];
+      Index* const last = rows_.data() + ends_[j];
+      std::sort(first, last);
+      ends_[j] = std::unique(first, last) - rows_.data();
+      for (int column = 0; column < width; ++column) {
+        for (Index k = starts_[j]; k < ends_[j]; ++k) {
+          std::iota(matrix.innerIndexPtr() + count, matrix.innerIndexPtr() + count + width,
+                    static_cast<int>(width * rows_[k]));
+          count += width;
+        }
+        matrix.outerIndexPtr()[width * j + column + 1] = count;
+      }
+    }
+    matrix.resizeNonZeros(count);
+    std::fill_n(matrix.valuePtr(), count, 0.0);
+  }
 
-template <int N>
-  requires(N > 0)
-auto pose_in(const RowMatrix& x, Index i) {
-  return SpecialEuclidean<N>::Point::Map(x.row(i).data());
-}
+  /// Adds to the block (i, j), and so its transpose to the block (j, i).
+  template <small::Entries Block>
+  void add(Index i, Index j, const Block& block) {
+    const auto [column, row] = std::minmax(i, j);
+    const Index* const first = &rows_[starts_[column]];
+    const Index place =
+        std::lower_bound(first, first + ends_[column] - starts_[column], row) - first;
+    for (int c = 0; c < width_; ++c) {
+      double* const values =
+          matrix.valuePtr() + matrix.outerIndexPtr()[width_ * column + c] + width_ * place;
+      for (int r = 0; r < width_; ++r) values[r] += i >= j ? block(r, c) : block(c, r);
+    }
+  }
 
-/// An edge's term in a quadratic form of one row of unknowns: |yⱼ - yᵢ T|², with a weight for each
-/// column.
-template <int B>
-  requires(B > 0)
-struct Term {
-  Block<B> t;
-  Eigen::Matrix<double, B, 1> weights;
+  /// Adds a multiple of the identity to each diagonal block.
+  void add_to_diagonal(const std::vector<double>& multiples) {
+    for (Index i = 0; i < std::ssize(multiples); ++i)
+      add(i, i, [&](int r, int c) { return r == c ? multiples[i] : 0; });
+  }
+
+  LowerTriangle matrix;
+
+ private:
+  Index width_;
+  std::vector<Index> starts_;  ///< Where each column of blocks begins in `rows_`.
+  std::vector<Index> ends_;
+  std::vector<Index> rows_;
 };
 
-/// The matrix of the sum of those terms, with `diagonal` added to its diagonal blocks.
-template <int B, int N, std::invocable<const RelativePose<N>&> TermOf>
-LowerTriangle quadratic_form(const std::vector<RelativePose<N>>& edges, const TermOf& term_of,
-                             std::vector<Block<B>> diagonal) {
-  std::vector<Eigen::Triplet<double>> entries;
-  entries.reserve(B * B * (edges.size() + diagonal.size()));
-  const auto add_block = [&](Index i, Index j, const Block<B>& block) {
-    for (Index k = 0; k < block.size(); ++k)
-      entries.emplace_back(B * i + k % B, B * j + k / B, block(k));
-  };
-  for (const RelativePose<N>& edge : edges) {
-    const Term<B> term = term_of(edge);
-    const Block<B> weighted = term.t * term.weights.asDiagonal();
-    diagonal[edge.from] += weighted * term.t.transpose();
-    diagonal[edge.to].diagonal() += term.weights;
-    edge.from > edge.to ? add_block(edge.from, edge.to, -weighted)
-                        : add_block(edge.to, edge.from, -weighted.transpose());
+/// An entry of the measurement's homogeneous matrix T = [R t; 0 1].
+template <int N>
+  requires(N > 0)
+double homogeneous(const RelativePose<N>& edge, int i, int j) {
+  if (i < N) return edge.pose(i, j);
+  return j == N ? 1 : 0;
+}
+
+template <int N>
+  requires(N > 0)
+double weight_of(const RelativePose<N>& edge, int column) {
+  return column < N ? edge.rotation_weight : edge.translation_weight;
+}
+
+/// The cost is the sum, over the rows y of the poses, of a quadratic form with a weighted term
+/// |yⱼ - yᵢ T|² for each edge. This is that form's matrix, if only the `width` columns of the poses
+/// from `first` on take part.
+template <int N>
+  requires(N > 0)
+PoseBlocks quadratic_form(const PoseMeasurements<N>& graph, int first, int width) {
+  std::vector<std::pair<Index, Index>> pairs;
+  pairs.reserve(graph.edges.size());
+  for (const RelativePose<N>& edge : graph.edges) pairs.emplace_back(edge.from, edge.to);
+  PoseBlocks form(std::ssize(graph.anchors), pairs, width);
+  for (const RelativePose<N>& edge : graph.edges) {
+    const auto t = [&](int i, int j) { return homogeneous(edge, first + i, first + j); };
+    const auto weight = [&](int j) { return weight_of(edge, first + j); };
+    form.add(edge.from, edge.from, [&](int i, int j) {
+      double sum = 0;
+      for (int k = 0; k < width; ++k) sum += t(i, k) * weight(k) * t(j, k);
+      return sum;
+    });
+    form.add(edge.to, edge.to, [&](int i, int j) { return i == j ? weight(j) : 0; });
+    form.add(edge.from, edge.to, [&](int i, int j) { return -t(i, j) * weight(j); });
   }
-  for (Index i = 0; i < std::ssize(diagonal); ++i) add_block(i, i, diagonal[i]);
-  LowerTriangle matrix(B * std::ssize(diagonal), B * std::ssize(diagonal));
-  matrix.setFromTriplets(entries.begin(), entries.end());
-  return matrix;
+  return form;
 }
 
 /// The minimum of a quadratic form with a linear part, for each column of that.
@@ -55,17 +114,29 @@ Eigen::MatrixXd solved(const LowerTriangle& matrix, Eigen::MatrixXd sides) {
   MultifrontalCholesky cholesky(matrix);
   require(cholesky.factor(matrix),
           "the measurements' weights differ too much for double precision");
-  for (Index j = 0; j < sides.cols(); ++j) cholesky.solve(sides.col(j).data());
+  for (Index j = 0; j < sides.cols(); ++j) cholesky.solve(&sides(0, j));
   return sides;
 }
 
-template <int N>
-  requires(N > 0)
-Block<N> nearest_rotation(const Block<N>& a) {
-  const Eigen::JacobiSVD<Block<N>> svd(a, Eigen::ComputeFullU | Eigen::ComputeFullV);
-  Block<N> u = svd.matrixU();
-  if (u.determinant() * svd.matrixV().determinant() < 0) u.col(N - 1) *= -1;
-  return u * svd.matrixV().transpose();
+/// In the plane, the angle of the nearest rotation is that of (a₀₀ + a₁₁, a₁₀ - a₀₁).
+template <Dense Square>
+Square nearest_rotation(const Square& a) {
+  if constexpr (Square::RowsAtCompileTime == 2) {
+    const double angle = std::atan2(a(1, 0) - a(0, 1), a(0, 0) + a(1, 1));
+    const double cosine = std::cos(angle), sine = std::sin(angle);
+    return small::tabulated<Square>([&](int i, int j) { return i == j ? cosine : (i - j) * sine; });
+  } else {
+    Square u, v;
+    std::array<double, 3> values{};
+    dense::library()->of<double>().svd(dense::view(a), dense::view(u), values.data(),
+                                       dense::view(v));
+    // The last columns become the cross products of the others, so that both are rotations.
+    for (int i = 0; i < 3; ++i) {
+      u(i, 2) = small::cofactor<3>(u, i, 2);
+      v(i, 2) = small::cofactor<3>(v, i, 2);
+    }
+    return small::product<Square>(u, small::transposed(v));
+  }
 }
 
 /// For each anchor, the sum of its edges' weights, or 1 if it has none. It is 0 for the other
@@ -93,45 +164,45 @@ std::vector<double> anchor_weights(const PoseMeasurements<N>& graph,
 template <int N>
   requires(N == 2 || N == 3)
 RowMatrix PoseMeasurements<N>::chordal_start() const {
+  using Square = typename SmallRotations<N>::Point;
   const Index n = std::ssize(anchors);
-  std::vector<Block<N>> ties;
-  Eigen::MatrixXd sides(N * n, N);
-  for (const double weight : anchor_weights(*this, &RelativePose<N>::rotation_weight)) {
-    ties.push_back(weight * Block<N>::Identity());
-    sides.middleRows<N>(N * (std::ssize(ties) - 1)) = ties.back();
-  }
-  const auto turn = [](const RelativePose<N>& edge) {
-    return Term<N>{edge.pose.template leftCols<N>(),
-                   Eigen::Vector<double, N>::Constant(edge.rotation_weight)};
+  const std::vector<double> ties = anchor_weights(*this, &RelativePose<N>::rotation_weight);
+  PoseBlocks turns = quadratic_form(*this, 0, N);
+  turns.add_to_diagonal(ties);
+  Eigen::MatrixXd sides = Eigen::MatrixXd::Zero(N * n, N);
+  for (Index k = 0; k < N * n; ++k) sides(k, k % N) = ties[k / N];
+  const Eigen::MatrixXd relaxed = solved(turns.matrix, sides);
+  const auto relaxed_rotation = [&](Index i) {
+    return small::tabulated<Square>([&](int r, int c) { return relaxed(N * i + c, r); });
   };
-  const Eigen::MatrixXd relaxed = solved(quadratic_form<N>(edges, turn, ties), sides);
-  std::vector<Block<N>> rotations(n, Block<N>::Identity());
+  RowMatrix x(n, N * (N + 1));
+  const auto entry = [&](Index i, int r, int c) -> double& { return x(i, (N + 1) * r + c); };
   for (Index i = 0; i < n; ++i) {
-    if (anchors[i] == i) continue;
-    const Block<N> anchor = relaxed.middleRows<N>(N * anchors[i]);
-    rotations[i] =
-        nearest_rotation<N>((relaxed.middleRows<N>(N * i) * anchor.inverse()).transpose());
+    auto rotation = small::tabulated<Square>([](int r, int c) { return r == c ? 1.0 : 0.0; });
+    if (anchors[i] != i) {
+      const Square anchor = relaxed_rotation(anchors[i]);
+      const double size = small::determinant<N>(anchor);
+      const auto inverse = [&](int r, int c) { return small::cofactor<N>(anchor, c, r) / size; };
+      rotation = nearest_rotation(small::product<Square>(inverse, relaxed_rotation(i)));
+    }
+    small::for_each_entry<N, N>([&](int r, int c) { entry(i, r, c) = rotation(r, c); });
   }
 
   sides.setZero(n, N);
   for (const RelativePose<N>& edge : edges) {
-    const Eigen::Vector<double, N> pull =
-        edge.translation_weight * rotations[edge.from] * edge.pose.col(N);
-    sides.row(edge.to) += pull;
-    sides.row(edge.from) -= pull;
+    for (int r = 0; r < N; ++r) {
+      const double pull = edge.translation_weight * small::sum<N>([&](int k) {
+                            return entry(edge.from, r, k) * edge.pose(k, N);
+                          });
+      sides(edge.to, r) += pull;
+      sides(edge.from, r) -= pull;
+    }
   }
-  const auto shift = [](const RelativePose<N>& edge) {
-    return Term<1>{Block<1>(1.0), Block<1>(edge.translation_weight)};
-  };
-  std::vector<Block<1>> springs;
-  for (const double weight : anchor_weights(*this, &RelativePose<N>::translation_weight))
-    springs.emplace_back(weight);
-  const Eigen::MatrixXd places = solved(quadratic_form<1>(edges, shift, springs), sides);
-  RowMatrix x(n, N * (N + 1));
+  PoseBlocks shifts = quadratic_form(*this, N, 1);
+  shifts.add_to_diagonal(anchor_weights(*this, &RelativePose<N>::translation_weight));
+  const Eigen::MatrixXd places = solved(shifts.matrix, sides);
   for (Index i = 0; i < n; ++i) {
-    auto pose = SpecialEuclidean<N>::Point::Map(x.row(i).data());
-    pose.template leftCols<N>() = rotations[i];
-    pose.col(N) = places.row(i) - places.row(anchors[i]);
+    for (int r = 0; r < N; ++r) entry(i, r, N) = places(i, r) - places(anchors[i], r);
   }
   return x;
 }
@@ -145,47 +216,50 @@ template <int N>
 double PoseMeasurements<N>::lower_bound(const RowMatrix& x) const {
   using Pose = typename SpecialEuclidean<N>::Point;
   const Index n = std::ssize(anchors);
-  const auto term_of = [](const RelativePose<N>& edge) {
-    Term<N + 1> term{Block<N + 1>::Identity()};
-    term.t.template topRows<N>() = edge.pose;
-    term.weights.setConstant(edge.rotation_weight);
-    term.weights(N) = edge.translation_weight;
-    return term;
-  };
+  const auto pose = [&](Index i) { return pose_at<N>(x.data() + i * x.cols()); };
   double cost = 0;
   double rounding = 0;  // What the factorization's errors can change the cost by, near x.
-  std::vector<Pose> slopes(n, Pose::Zero());
+  std::vector<Pose> slopes(n, small::tabulated<Pose>([](int, int) { return 0.0; }));
   for (const RelativePose<N>& edge : edges) {
-    const Term<N + 1> term = term_of(edge);
-    const Pose error = pose_in<N>(x, edge.to) - pose_in<N>(x, edge.from) * term.t;
-    const Pose weighted = error * term.weights.asDiagonal();
-    cost += weighted.cwiseProduct(error).sum();
-    slopes[edge.to] += weighted;
-    slopes[edge.from] -= weighted * term.t.transpose();
-    const double reach =
-        (pose_in<N>(x, edge.to) - pose_in<N>(x, anchors[edge.to])).col(N).squaredNorm();
-    rounding += 8 * epsilon *
-                (N * edge.rotation_weight +
-                 edge.translation_weight * (reach + edge.pose.col(N).squaredNorm()));
+    const Pose to = pose(edge.to);
+    const Pose expected = SpecialEuclidean<N>::compose(pose(edge.from), edge.pose);
+    Pose weighted;
+    small::for_each_entry<N, N + 1>([&](int i, int j) {
+      const double error = to(i, j) - expected(i, j);
+      weighted(i, j) = error * weight_of(edge, j);
+      cost += weighted(i, j) * error;
+    });
+    const auto back = small::product<Pose, N + 1>(
+        weighted, [&](int i, int j) { return homogeneous(edge, j, i); });
+    small::for_each_entry<N, N + 1>([&](int i, int j) {
+      slopes[edge.to](i, j) += weighted(i, j);
+      slopes[edge.from](i, j) -= back(i, j);
+    });
+    const Pose anchor = pose(anchors[edge.to]);
+    const double reach = small::sum<N>(
+        [&](int i) { return std::pow(to(i, N) - anchor(i, N), 2) + std::pow(edge.pose(i, N), 2); });
+    rounding += 8 * epsilon * (N * edge.rotation_weight + edge.translation_weight * reach);
   }
   if (!std::isfinite(cost)) return 0;
 
   // A spring that ties an anchor to the origin leaves the minimum as it is.
   const std::vector<double> springs = anchor_weights(*this, &RelativePose<N>::translation_weight);
-  std::vector<Block<N + 1>> diagonal(n, Block<N + 1>::Zero());
+  PoseBlocks form = quadratic_form(*this, 0, N + 1);
   double dual = -rounding;
   for (Index i = 0; i < n; ++i) {
-    const Block<N> turn =
-        pose_in<N>(x, i).template leftCols<N>().transpose() * slopes[i].template leftCols<N>();
-    diagonal[i].template topLeftCorner<N, N>() = -(turn + turn.transpose()) / 2;
-    diagonal[i](N, N) = springs[i];
-    dual += turn.trace();
+    const Pose own = pose(i);
+    const auto turn = small::product<Pose>(small::transposed(own), slopes[i]);
+    form.add(i, i, [&](int r, int c) {
+      if (r < N && c < N) return -(turn(r, c) + turn(c, r)) / 2;
+      return r == c ? springs[i] : 0;
+    });
+    dual += small::sum<N>([&](int k) { return turn(k, k); });
   }
   double bound = 0;
   if (dual > 0) {
-    const auto on_rotations = Eigen::VectorXd::NullaryExpr(
-        (N + 1) * n, [](Index k) { return k % (N + 1) < N ? 1.0 : 0.0; });
-    DualMatrix matrix(quadratic_form<N + 1>(edges, term_of, std::move(diagonal)), on_rotations);
+    Eigen::VectorXd on_rotations((N + 1) * n);
+    for (Index k = 0; k < on_rotations.size(); ++k) on_rotations(k) = k % (N + 1) < N ? 1 : 0;
+    DualMatrix matrix(std::move(form.matrix), std::move(on_rotations));
     const auto count = static_cast<double>(N * n);
     bound = std::clamp(
         dual - count * matrix.least_shift((1e-7 * cost + rounding) / count, dual / count), 0.0,

@@ -4,17 +4,25 @@
 // its squared length is the edge's cost. Both stay as they are when the two poses move together, so
 // JᵀJ is close to the Hessian even for motions of large parts of the graph.
 
-#include <Eigen/Geometry>
 #include <geodescent/problems/pose_graph.hpp>
 
 namespace geodescent::detail {
+
+/// The pose whose rows begin at this place.
+template <int N>
+  requires(N > 0)
+typename SpecialEuclidean<N>::Point pose_at(const double* numbers) {
+  typename SpecialEuclidean<N>::Point pose;
+  std::copy_n(numbers, pose.size(), pose.data());
+  return pose;
+}
 
 /// Xᵢ⁻¹ Xⱼ, the pose `to` as seen from the pose `from`.
 template <Dense Pose>
 Pose between(const Pose& from, Pose to) {
   constexpr int n = Pose::RowsAtCompileTime;
-  to.col(n) -= from.col(n);
-  return from.template leftCols<n>().transpose() * to;
+  for (int i = 0; i < n; ++i) to(i, n) -= from(i, n);
+  return small::product<Pose>(small::transposed(from), to);
 }
 
 /// The columns of Xᵢ⁻¹ Xⱼ - [R̃ t̃], for the isotropic cost.
@@ -31,36 +39,36 @@ struct ChordalResidual {
   double shift_scale;
 
   Eigen::Vector<double, size> operator()(const Pose& from, const Pose& to) const {
-    return scaled(between(from, to) - measured);
+    const Pose seen = between(from, to);
+    Eigen::Vector<double, size> error;
+    small::for_each_entry<N, N + 1>(
+        [&](int i, int k) { error(N * k + i) = scale_of(k) * (seen(i, k) - measured(i, k)); });
+    return error;
   }
 
   Eigen::Matrix<double, size, 2 * freedom> jacobian(const Pose& from, const Pose& to) const {
-    Eigen::Matrix<double, size, 2 * freedom> j = decltype(j)::Zero();
-    j.template block<N, N>(N * N, freedom) = shift_scale * from.template leftCols<N>().transpose();
-    j.template block<N, N>(N * N, 0) = -j.template block<N, N>(N * N, freedom);
+    Eigen::Matrix<double, size, 2 * freedom> j;
+    std::fill_n(j.data(), j.size(), 0.0);
+    small::for_each_entry<N, N>([&](int i, int k) {
+      j(N * N + i, freedom + k) = shift_scale * from(k, i);
+      j(N * N + i, k) = -shift_scale * from(k, i);
+    });
     const Pose seen = between(from, to);
-    for (int k = N; k < freedom; ++k) {
-      // The number k of a tangent turns axis a toward axis b.
-      const int a = N == 2 ? 0 : (k + 1) % N;
-      const int b = N == 2 ? 1 : (k + 2) % N;
-      Pose change = Pose::Zero();
-      change.row(a) = seen.row(b);
-      change.row(b) = -seen.row(a);
-      j.col(k) = scaled(change);
-      change.setZero();
-      change.col(a) = seen.col(b);
-      change.col(b) = -seen.col(a);
-      j.col(freedom + k) = scaled(change);
-    }
+    small::for_each_entry<Poses::turns, N + 1>([&](int turn, int k) {
+      // This number of a tangent turns axis a toward axis b. At `from` that mixes two rows of the
+      // pose that is seen, and at `to` two columns.
+      const int a = N == 2 ? 0 : (turn + 1) % N;
+      const int b = N == 2 ? 1 : (turn + 2) % N;
+      j(N * k + a, N + turn) = scale_of(k) * seen(b, k);
+      j(N * k + b, N + turn) = -scale_of(k) * seen(a, k);
+      if (k == N) return;
+      j(N * a + k, freedom + N + turn) = turn_scale * seen(k, b);
+      j(N * b + k, freedom + N + turn) = -turn_scale * seen(k, a);
+    });
     return j;
   }
 
-  Eigen::Vector<double, size> scaled(const Pose& error) const {
-    Eigen::Vector<double, size> numbers;
-    for (int k = 0; k <= N; ++k)
-      numbers.template segment<N>(N * k) = (k < N ? turn_scale : shift_scale) * error.col(k);
-    return numbers;
-  }
+  double scale_of(int column) const { return column < N ? turn_scale : shift_scale; }
 };
 
 /// The error that g2o uses (Kümmerle et al., 2011), times a root of its information. Of the pose
@@ -70,6 +78,7 @@ template <int N>
   requires(N > 0)
 struct InformedResidual {
   using Pose = typename SpecialEuclidean<N>::Point;
+  using Square = typename SmallRotations<N>::Point;
   static constexpr int turns = SpecialEuclidean<N>::turns;
   static constexpr int freedom = N + turns;
 
@@ -78,46 +87,55 @@ struct InformedResidual {
 
   Eigen::Vector<double, freedom> operator()(const Pose& from, const Pose& to) const {
     const Pose off = between(measured, between(from, to));
-    Eigen::Vector<double, freedom> error;
-    error.template head<N>() = off.col(N);
+    std::array<double, freedom> error{};
+    for (int i = 0; i < N; ++i) error[i] = off(i, N);
     if constexpr (N == 2) {
-      error(2) = std::atan2(off(1, 0), off(0, 0));
+      error[2] = std::atan2(off(1, 0), off(0, 0));
     } else {
-      error.template tail<3>() = quaternion_of(off).vec();
+      std::copy_n(&quaternion(off)[1], 3, &error[N]);
     }
-    return root * error;
+    return small::product<Eigen::Vector<double, freedom>>(root,
+                                                          [&](int i, int) { return error[i]; });
   }
 
   /// A tangent moves a pose's translation in the world's frame, and turns it in its own.
   Eigen::Matrix<double, freedom, 2 * freedom> jacobian(const Pose& from, const Pose& to) const {
-    Eigen::Matrix<double, freedom, 2 * freedom> j = decltype(j)::Zero();
+    Eigen::Matrix<double, freedom, 2 * freedom> j;
+    std::fill_n(j.data(), j.size(), 0.0);
     const Pose seen = between(from, to);
-    const Eigen::Matrix<double, N, N> back = measured.template leftCols<N>().transpose();
-    j.template block<N, N>(0, freedom) = back * from.template leftCols<N>().transpose();
-    j.template block<N, N>(0, 0) = -j.template block<N, N>(0, freedom);
+    const auto back = small::transposed(measured);
+    const auto toward = small::product<Square>(back, small::transposed(from));
+    small::for_each_entry<N, N>([&](int i, int k) {
+      j(i, freedom + k) = toward(i, k);
+      j(i, k) = -toward(i, k);
+    });
     if constexpr (N == 2) {
-      j.template block<2, 1>(0, 2) = back * Eigen::Vector2d(seen(1, 2), -seen(0, 2));
+      for (int i = 0; i < N; ++i) j(i, 2) = back(i, 0) * seen(1, 2) - back(i, 1) * seen(0, 2);
       j(2, 2) = -1;
       j(2, 5) = 1;
     } else {
-      const Eigen::Quaterniond q = quaternion_of(between(measured, seen));
-      const Eigen::Matrix3d turning = (q.w() * Eigen::Matrix3d::Identity() + cross(q.vec())) / 2;
-      j.template block<3, 3>(0, 3) = back * cross(seen.col(3));
-      j.template block<3, 3>(3, 3) = -turning * seen.template leftCols<3>().transpose();
-      j.template block<3, 3>(3, 9) = turning;
+      const std::array<double, 4> q = quaternion(between(measured, seen));
+      Square turning = SmallRotations<N>::hat({q[1] / 2, q[2] / 2, q[3] / 2});
+      for (int i = 0; i < N; ++i) turning(i, i) = q[0] / 2;
+      const auto swing = small::product<Square>(
+          back, SmallRotations<N>::hat({seen(0, 3), seen(1, 3), seen(2, 3)}));
+      const auto unturning = small::product<Square>(turning, small::transposed(seen));
+      small::for_each_entry<N, N>([&](int i, int k) {
+        j(i, N + k) = swing(i, k);
+        j(N + i, N + k) = -unturning(i, k);
+        j(N + i, freedom + N + k) = turning(i, k);
+      });
     }
-    return root.lazyProduct(j);
+    for (int k = 0; k < 2 * freedom; ++k) {
+      const auto column =
+          small::product<Eigen::Vector<double, freedom>>(root, [&](int i, int) { return j(i, k); });
+      std::copy_n(column.data(), freedom, &j(0, k));
+    }
+    return j;
   }
 
-  static Eigen::Quaterniond quaternion_of(const Pose& pose) {
-    Eigen::Quaterniond q(Eigen::Matrix3d(pose.template leftCols<3>()));
-    q.coeffs() *= std::copysign(1 / q.norm(), q.w());
-    return q;
-  }
-
-  /// The matrix that maps p to v × p.
-  static Eigen::Matrix3d cross(const Eigen::Vector3d& v) {
-    return Eigen::Matrix3d{{0, -v(2), v(1)}, {v(2), 0, -v(0)}, {-v(1), v(0), 0}};
+  static std::array<double, 4> quaternion(const Pose& pose) {
+    return quaternion_of({small::tabulated<Square>(pose).data(), 9});
   }
 };
 

@@ -2,6 +2,8 @@
 #include <geodescent/problems/pose_graph.hpp>
 #include <geodescent/registry/registry.hpp>
 
+#include "pose_residuals.hpp"
+
 namespace geodescent {
 namespace {
 
@@ -12,13 +14,17 @@ struct PoseGraphSettings {
   Selection loss = "squared";
 };
 
-/// The weight of isotropic noise with as much variance in all as this block of information gives.
-/// It is NaN unless the block is positive definite.
-template <Dense Block>
-double isotropic_weight(const Block& information) {
-  const double unit = information.cwiseAbs().maxCoeff();
-  const double weight = unit * static_cast<double>(information.rows()) /
-                        (information / unit).eval().inverse().trace();
+/// The weight of isotropic noise with as much variance in all as the diagonal block of information
+/// from `first` on gives. It is NaN unless that is positive.
+template <int Size, Dense Matrix>
+double isotropic_weight(const Matrix& information, int first) {
+  using namespace detail::small;
+  double unit = 0;
+  for_each_entry<Size, Size>(
+      [&](int i, int j) { unit = std::max(unit, std::abs(information(first + i, first + j))); });
+  const auto block = [&](int i, int j) { return information(first + i, first + j) / unit; };
+  const double weight = unit * Size * determinant<Size>(block) /
+                        sum<Size>([&](int i) { return cofactor<Size>(block, i, i); });
   return weight > 0 && weight < detail::infinity ? weight : NAN;
 }
 
@@ -27,7 +33,7 @@ template <int N>
 std::vector<Information<N>> information_in(const ProblemInput& input) {
   std::vector<Information<N>> all(input.rows.size());
   for (Index k = 0; k < input.rows.size(); ++k)
-    all[k] = Information<N>::Map(&input.rows.row(k)[Index{N} * (N + 1)]);
+    std::copy_n(&input.rows.row(k)[Index{N} * (N + 1)], all[k].size(), all[k].data());
   return all;
 }
 
@@ -41,15 +47,14 @@ std::vector<RelativePose<N>> measurements_in(const ProblemInput& input,
   constexpr int turns = SpecialEuclidean<N>::turns;
   std::vector<RelativePose<N>> measurements;
   for (Index k = 0; k < input.rows.size(); ++k) {
-    const double turning =
-        isotropic_weight(information[k].template bottomRightCorner<turns, turns>());
-    const double shifting = isotropic_weight(information[k].template topLeftCorner<N, N>());
+    const double turning = isotropic_weight<turns>(information[k], N);
+    const double shifting = isotropic_weight<N>(information[k], 0);
     if (!is_for_start && std::isnan(turning + shifting)) {
       detail::refuse_row(k, fmt::format("the information on the {} is not positive definite",
                                         std::isnan(turning) ? "rotation" : "translation"));
     }
     measurements.push_back({input.graph.edges[k].first, input.graph.edges[k].second,
-                            SpecialEuclidean<N>::Point::Map(input.rows.row(k).data()),
+                            detail::pose_at<N>(input.rows.row(k).data()),
                             N == 2 ? turning : turning / 2, shifting});
   }
   for (const auto weight :
@@ -82,14 +87,15 @@ template <int N>
 void move_to_guesses(RowMatrix& x, const std::vector<Index>& anchors, const PointSet& guesses,
                      const std::vector<Index>& fixed) {
   using Poses = SpecialEuclidean<N>;
-  const auto pose = [&](Index i) { return Poses::Point::Map(x.row(i).data()); };
-  const auto guess = [&](Index i) { return Poses::Point::Map(guesses.row(i).data()); };
+  const auto pose = [&](Index i) { return detail::pose_at<N>(&x(i, 0)); };
+  const auto guess = [&](Index i) { return detail::pose_at<N>(guesses.row(i).data()); };
   std::vector<typename Poses::Point> motions(x.rows());  // By the first pose of each component.
   for (Index i = 0; i < x.rows(); ++i) motions[i] = guess(i);
   for (const Index i : fixed)
     motions[anchors.at(i)] = Poses::compose(guess(i), Poses::inverse(pose(i)));
-  for (Index i = 0; i < x.rows(); ++i) pose(i) = Poses::compose(motions[anchors[i]], pose(i));
-  for (const Index i : fixed) pose(i) = guess(i);
+  for (Index i = 0; i < x.rows(); ++i)
+    flatten(Poses::compose(motions[anchors[i]], pose(i)), &x(i, 0));
+  for (const Index i : fixed) flatten(guess(i), &x(i, 0));
 }
 
 /// The chi-square under this loss, of all the measurements but those that are rejected.
@@ -113,12 +119,15 @@ void add_rejected(const std::vector<Index>& rejected, const PoseGraph<N>& whole,
                   Answer& found) {
   const std::vector<double> errors = rejected.empty() ? std::vector<double>() : whole.errors(x);
   RowMatrix edges(rejected.size(), 4);
-  for (Index i = 0; const Index k : rejected) {
-    const RelativePose<N>& edge = whole.measurements()[k];
-    edges.row(i++) << static_cast<double>(edge.from), static_cast<double>(edge.to),
-        static_cast<double>(k), errors[k];
+  RowMatrix numbers(1, edges.rows());
+  for (Index i = 0; i < edges.rows(); ++i) {
+    const Index k = rejected[i];
+    edges(i, 0) = static_cast<double>(whole.measurements()[k].from);
+    edges(i, 1) = static_cast<double>(whole.measurements()[k].to);
+    edges(i, 2) = numbers(i) = static_cast<double>(k);
+    edges(i, 3) = errors[k];
   }
-  found["rejected"] = RowMatrix(edges.col(2).transpose());
+  found["rejected"] = std::move(numbers);
   found["rejected_edges"] = std::move(edges);
 }
 
@@ -134,7 +143,7 @@ RowMatrix covariances_of(const PoseGraph<N>& problem, const RowMatrix& x,
         undetermined.size(), undetermined.front()));
   }
   RowMatrix rows(x.rows(), of_pose.front().size());
-  for (Index i = 0; i < x.rows(); ++i) flatten(of_pose[i], rows.row(i).data());
+  for (Index i = 0; i < x.rows(); ++i) flatten(of_pose[i], &rows(i, 0));
   return rows;
 }
 

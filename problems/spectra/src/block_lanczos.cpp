@@ -27,6 +27,13 @@ void combine(const Tall& a, const MatrixXd& c, Eigen::Ref<MatrixXd> out, bool su
       {dense::view(out), dense::view(a), dense::view(c), subtracts ? -1.0 : 1.0, subtracts});
 }
 
+/// The inner product of each column with its image.
+Eigen::VectorXd rayleigh_quotients(const MatrixXd& vectors, const MatrixXd& images) {
+  Eigen::VectorXd quotients(vectors.cols());
+  for (Index j = 0; j < vectors.cols(); ++j) quotients(j) = vectors.col(j).dot(images.col(j));
+  return quotients;
+}
+
 /// Up to this size, the whole space is a last resort for a matrix that is not dense already.
 constexpr Index largest_whole_space = 4000;
 
@@ -46,7 +53,7 @@ BlockLanczos::BlockLanczos(SymmetricMap matrix, const MatrixXd& start, double to
   basis_.leftCols(count_) = start;
   append_images(count_);
   images_ = basis_images_.leftCols(count_);
-  values_ = start.cwiseProduct(images_).colwise().sum();
+  values_ = rayleigh_quotients(start, images_);
   std::iota(unfinished_.begin(), unfinished_.end(), 0);
 }
 
@@ -94,11 +101,11 @@ bool BlockLanczos::is_slower_than_direct() const {
 
 void BlockLanczos::solve_directly() {
   Spectrum<double> found = matrix_.spectrum(count_);
-  norm_ = found.values.cwiseAbs().maxCoeff() / matrix_.scale();
+  norm_ = std::max(found.values.maxCoeff(), -found.values.minCoeff()) / matrix_.scale();
   size_ = matrix_.size();
   vectors_ = std::move(found.vectors);
   images_ = matrix_.times(vectors_) / matrix_.scale();
-  values_ = vectors_.cwiseProduct(images_).colwise().sum();
+  values_ = rayleigh_quotients(vectors_, images_);
   unfinished_.clear();
 }
 
@@ -124,7 +131,9 @@ MatrixXd BlockLanczos::filtered(MatrixXd residuals) {
   degree_ = static_cast<Index>(
       std::min(limit, static_cast<double>(std::min(8 * degree_, highest_degree))));
   products_ += degree_ - 1;
-  MatrixXd directions = matrix_.filtered(residuals, values_(unfinished_), damped, degree_);
+  Eigen::VectorXd values(residuals.cols());
+  for (Index j = 0; j < values.size(); ++j) values(j) = values_(unfinished_[j]);
+  MatrixXd directions = matrix_.filtered(residuals, values, damped, degree_);
   return all_finite(directions) ? directions : residuals;
 }
 
@@ -153,8 +162,8 @@ void BlockLanczos::extend(MatrixXd directions) {
     Index kept = clean = 0;
     for (Index j = 0; j < count; ++j) {
       poll();
-      Eigen::VectorXd v = fresh.col(j);
-      v -= fresh.leftCols(kept) * (fresh.leftCols(kept).transpose() * v);
+      MatrixXd v = fresh.col(j);
+      if (kept > 0) combine(fresh.leftCols(kept), inner_products(fresh.leftCols(kept), v), v, true);
       const double left = v.norm();
       if (left >= 0.7) ++clean;
       if (left >= 0.7 || (left > epsilon && pass < most_passes)) fresh.col(kept++) = v / left;
@@ -172,7 +181,7 @@ void BlockLanczos::rayleigh_ritz() {
                        restarts ? kept : count_);
   poll();
   spectrum_ = values;
-  norm_ = std::max(norm_, spectrum_.cwiseAbs().maxCoeff());
+  norm_ = std::max({norm_, spectrum_.maxCoeff(), -spectrum_.minCoeff()});
   lowest_ = std::min(lowest_, spectrum_.minCoeff());
   if (restarts) {
     // Keeping the next best vectors too widens the gap that sets the speed. They are made
@@ -188,7 +197,7 @@ void BlockLanczos::rayleigh_ritz() {
   }
   combine(basis_.leftCols(size_), descending.leftCols(count_), vectors_);
   combine(basis_images_.leftCols(size_), descending.leftCols(count_), images_);
-  values_ = vectors_.cwiseProduct(images_).colwise().sum();
+  values_ = rayleigh_quotients(vectors_, images_);
 }
 
 /// Lists the eigenpairs that have not converged. Rounding keeps a residual from falling below about

@@ -16,11 +16,11 @@ class DualMatrix {
 
   /// No shift passes the test if the factor would have more than `most_entries`, or once the time
   /// is up.
-  DualMatrix(LowerTriangle matrix, Eigen::VectorXd shifted,
+  DualMatrix(LowerTriangle&& matrix, Eigen::VectorXd shifted,
              Index most_entries = entries_in_a_gibibyte)
       : shifted_(std::move(shifted)) {
     matrix_.swap(matrix);
-    diagonal_ = matrix_.diagonal();
+    for (Index j = 0; j < matrix_.cols(); ++j) diagonal_.push_back(diagonal_entry(matrix_, j));
     try {
       unless_late([&] { cholesky_.emplace(pattern_of(matrix_), most_entries); });
     } catch (const std::length_error&) {
@@ -31,7 +31,8 @@ class DualMatrix {
   bool can_be_factored() const { return cholesky_.has_value(); }
 
   bool is_positive_with(double shift) {
-    matrix_.diagonal() = diagonal_ + shift * shifted_;
+    for (Index j = 0; j < matrix_.cols(); ++j)
+      diagonal_entry(matrix_, j) = diagonal_[j] + shift * shifted_(j);
     bool is_positive = false;
     if (cholesky_) unless_late([&] { is_positive = cholesky_->factor(matrix_.valuePtr()); });
     return is_positive;
@@ -52,7 +53,7 @@ class DualMatrix {
  private:
   LowerTriangle matrix_;
   Eigen::VectorXd shifted_;
-  Eigen::VectorXd diagonal_;
+  std::vector<double> diagonal_;
   std::optional<Multifrontal> cholesky_;
 };
 

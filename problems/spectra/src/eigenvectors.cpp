@@ -23,21 +23,22 @@ Eigenvectors::Eigenvectors(detail::SymmetricMap matrix, Index count, std::uint64
               std::isfinite(4 * static_cast<double>(count) / matrix_.scale()),
           "the matrix's entries are too {} for doubles to hold the work; rescale it",
           matrix_.scale() > 1 ? "large" : "small");
-  factors_ =
-      -2 / matrix_.scale() * Eigen::VectorXd::LinSpaced(count, static_cast<double>(count), 1);
+  factors_.resize(count);
+  for (Index j = 0; j < count; ++j)
+    factors_(j) = -2 / matrix_.scale() * static_cast<double>(count - j);
 }
 
 Eigen::MatrixXd Eigenvectors::derivative(const Eigen::MatrixXd& v) const {
   require(v.rows() == matrix_.size() && v.cols() == factors_.size(), "expected a {} by {} matrix",
           matrix_.size(), factors_.size());
-  return matrix_.times(v) * factors_.asDiagonal();
+  return detail::scale_columns(matrix_.times(v), factors_);
 }
 
 CostAndGradient<Eigen::MatrixXd> Eigenvectors::cost_and_gradient(const Eigen::MatrixXd& x) const {
   const Eigen::MatrixXd g = derivative(x);
   // The divisor s leaves the cost with no units, and `review` finishes any small eigenvalues.
   constexpr double negligible = 1e-10;
-  return {x.cwiseProduct(g).sum() / 2, riemannian_gradient(manifold_, x, g), 0, negligible};
+  return {detail::frobenius(x, g) / 2, riemannian_gradient(manifold_, x, g), 0, negligible};
 }
 
 std::function<Eigen::MatrixXd(const Eigen::MatrixXd&)> Eigenvectors::hessian(
@@ -58,7 +59,10 @@ Eigen::MatrixXd Eigenvectors::start() const {
 }
 
 Eigen::VectorXd Eigenvectors::eigenvalues(const Eigen::MatrixXd& x) const {
-  return x.cwiseProduct(derivative(x)).colwise().sum().transpose().cwiseQuotient(factors_);
+  const Eigen::MatrixXd g = derivative(x);
+  Eigen::VectorXd values(x.cols());
+  for (Index j = 0; j < x.cols(); ++j) values(j) = x.col(j).dot(g.col(j)) / factors_(j);
+  return values;
 }
 
 Review<Eigen::MatrixXd> Eigenvectors::review(const Eigen::MatrixXd& x) const {
@@ -68,10 +72,14 @@ Review<Eigen::MatrixXd> Eigenvectors::review(const Eigen::MatrixXd& x) const {
     for (Index i = 0; i < MaxIterations{}.count && !lanczos.done(); ++i) lanczos.iterate();
     return lanczos;
   };
-  const Eigen::ArrayXd given = eigenvalues(x) / matrix_.scale();
+  const Eigen::VectorXd given = eigenvalues(x) / matrix_.scale();
   const detail::BlockLanczos found = finished(x, 10 * residual_tolerance);
-  const auto allowed = 1e-9 * given.abs() + 32 * detail::epsilon * found.norm();
-  if (((found.values().array() - given).abs() <= allowed).all()) return {};
+  bool agrees = true;
+  for (Index j = 0; j < given.size(); ++j) {
+    const double allowed = 1e-9 * std::abs(given(j)) + 32 * detail::epsilon * found.norm();
+    agrees &= std::abs(found.values()(j) - given(j)) <= allowed;
+  }
+  if (agrees) return {};
   // Refine the vectors down to the rounding floor. A solver on Brockett's cost that restarts from
   // them then has no step left to take, so it cannot spoil the small eigenvalues.
   return {.better = finished(found.vectors(), 0).vectors()};
@@ -82,9 +90,9 @@ detail::LanczosRun::LanczosRun(const Eigenvectors& problem, const Eigen::MatrixX
 
 Progress detail::LanczosRun::progress() const {
   const Eigen::MatrixXd g =
-      lanczos_.images() * (problem_.matrix_.scale() * problem_.factors_).asDiagonal();
+      scale_columns<double>(lanczos_.images(), problem_.matrix_.scale() * problem_.factors_);
   const double norm = riemannian_gradient(problem_.manifold_, point(), g).norm();
-  return {.cost = point().cwiseProduct(g).sum() / 2,
+  return {.cost = frobenius(point(), g) / 2,
           .gradient_norm = norm,
           .stationarity = lanczos_.done() ? Stationarity::negligible : Stationarity::distant,
           .evaluations = {lanczos_.products(), lanczos_.products()}};

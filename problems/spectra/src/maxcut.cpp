@@ -1,4 +1,5 @@
 #include <geodescent/detail/store/chunks.hpp>
+#include <geodescent/manifolds/detail/matrices.hpp>
 #include <geodescent/problems/maxcut.hpp>
 
 #include "dual_matrix.hpp"
@@ -20,19 +21,40 @@ Index highest_rank(Index nodes) { return std::lround(std::sqrt(2 * nodes)) + 1; 
 /// positive semidefinite, then that trace is at least Σλ - n η for unit vectors of any size.
 detail::DualMatrix dual_matrix(const Adjacency& weights, const VectorXd& multipliers,
                                Index most_entries = detail::DualMatrix::entries_in_a_gibibyte) {
-  return {Adjacency(weights.triangularView<Eigen::StrictlyLower>()) / 4 -
-              Adjacency(multipliers.asDiagonal()),
-          VectorXd::Ones(weights.rows()), most_entries};
+  const Index n = weights.cols();
+  detail::LowerTriangle matrix(n, n);
+  matrix.reserve(n + weights.nonZeros() / 2);
+  for (Index j = 0; j < n; ++j) {
+    matrix.startVec(j);
+    matrix.insertBack(j, j) = -multipliers(j);
+    for (Adjacency::InnerIterator edge(weights, j); edge; ++edge) {
+      if (edge.row() > j) matrix.insertBack(edge.row(), j) = edge.value() / 4;
+    }
+  }
+  matrix.finalize();
+  return {std::move(matrix), VectorXd::Ones(n), most_entries};
+}
+
+/// Half the inner product of each node's vector with its column of the derivative.
+VectorXd multipliers_at(const MatrixXd& y, const MatrixXd& g) {
+  VectorXd multipliers(y.cols());
+  for (Index j = 0; j < y.cols(); ++j) multipliers(j) = y.col(j).dot(g.col(j)) / 2;
+  return multipliers;
 }
 
 /// Moves single nodes for as long as that makes the cut heavier. The sides are 1 and -1.
 void improve(const Adjacency& weights, VectorXd& sides, double least_gain) {
-  VectorXd pulls = weights * sides;
+  VectorXd pulls = VectorXd::Zero(sides.size());
+  const auto add_pulls = [&](Index i, double share) {
+    for (Adjacency::InnerIterator edge(weights, i); edge; ++edge)
+      pulls(edge.row()) += share * edge.value();
+  };
+  for (Index i = 0; i < sides.size(); ++i) add_pulls(i, sides(i));
   for (bool moved = true; std::exchange(moved, false);) {
     for (Index i = 0; i < sides.size(); ++i) {
       if (sides(i) * pulls(i) <= least_gain) continue;
       sides(i) = -sides(i);
-      pulls += 2 * sides(i) * weights.col(i);
+      add_pulls(i, 2 * sides(i));
       moved = true;
     }
   }
@@ -118,7 +140,7 @@ MatrixXd MaxCut::derivative(const MatrixXd& y) const {
 
 CostAndGradient<MatrixXd> MaxCut::cost_and_gradient(const MatrixXd& y) const {
   const MatrixXd g = derivative(y);
-  CostAndGradient<MatrixXd> found{(y.cwiseProduct(g).sum() - total_) / 2,
+  CostAndGradient<MatrixXd> found{(detail::frobenius(y, g) - total_) / 2,
                                   riemannian_gradient(manifold_, y, g), 0, negligible_gradient()};
   constexpr double hopeful = 1e4;  // A larger gradient is too far from any certificate to try.
   const double size = found.gradient.norm();
@@ -134,22 +156,22 @@ bool MaxCut::is_cheaply_certified(const MatrixXd& y, const MatrixXd& g) const {
   constexpr Index most_fill = 32;
   if (*is_dense_) return false;
   const Index n = y.cols();
-  detail::DualMatrix dual = dual_matrix(*weights_, y.cwiseProduct(g).colwise().sum() / 2,
-                                        most_fill * (weights_->nonZeros() + n));
+  detail::DualMatrix dual =
+      dual_matrix(*weights_, multipliers_at(y, g), most_fill * (weights_->nonZeros() + n));
   if (!dual.can_be_factored() && !detail::is_late()) *is_dense_ = true;
   return dual.is_positive_with(gap_tolerance * total_size_ / static_cast<double>(n));
 }
 
 std::function<MatrixXd(const MatrixXd&)> MaxCut::hessian(const MatrixXd& y) const {
-  return [this, y, multipliers = VectorXd(y.cwiseProduct(derivative(y)).colwise().sum())](
-             const MatrixXd& v) {
-    return manifold_.project<double>(y, derivative(v) - v * multipliers.asDiagonal());
-  };
+  return
+      [this, y, multipliers = VectorXd(2 * multipliers_at(y, derivative(y)))](const MatrixXd& v) {
+        return manifold_.project<double>(y, derivative(v) - detail::scale_columns(v, multipliers));
+      };
 }
 
 Certificate MaxCut::certify(const MatrixXd& y) const {
   require(contains(manifold_, y), "the point is not on the manifold");
-  const VectorXd multipliers = y.cwiseProduct(derivative(y)).colwise().sum() / 2;
+  const VectorXd multipliers = multipliers_at(y, derivative(y));
   const auto n = static_cast<double>(y.cols());
   const double value = multipliers.sum() - total_ / 2;
   // No cut weighs more than all the positive edges do.
@@ -163,8 +185,7 @@ std::optional<MaxCut> MaxCut::raised(const MatrixXd& y) const {
   require(contains(manifold_, y), "the point is not on the manifold");
   const Index n = y.cols();
   if (y.rows() >= highest_rank(n)) return std::nullopt;
-  detail::DualMatrix dual =
-      dual_matrix(*weights_, y.cwiseProduct(derivative(y)).colwise().sum() / 2);
+  detail::DualMatrix dual = dual_matrix(*weights_, multipliers_at(y, derivative(y)));
   if (!dual.can_be_factored() ||
       dual.is_positive_with(gap_tolerance * total_size_ / static_cast<double>(n)) ||
       detail::is_late())
@@ -175,7 +196,7 @@ std::optional<MaxCut> MaxCut::raised(const MatrixXd& y) const {
   Random random(seed_, next.manifold_.rows);
   next.unswept_ = 0.01 * random.normal(next.manifold_.rows, n);
   next.unswept_.topRows(y.rows()) = y;
-  next.unswept_.colwise().normalize();
+  for (Index j = 0; j < n; ++j) next.unswept_.col(j) *= 1 / next.unswept_.col(j).norm();
   return next;
 }
 
@@ -186,8 +207,8 @@ Cut MaxCut::rounded(const MatrixXd& y) const {
   Cut best{{}, -detail::infinity};
   for (int trial = 0; trial < hyperplanes && (trial == 0 || !detail::is_late()); ++trial) {
     detail::poll();
-    const VectorXd heights = y.transpose() * random.normal(y.rows());
-    VectorXd sides = heights.unaryExpr([](double height) { return height < 0 ? -1.0 : 1.0; });
+    VectorXd sides = detail::transpose_times<double>(y, random.normal(y.rows()));
+    for (double& side : sides) side = side < 0 ? -1 : 1;
     improve(*weights_, sides, 1e-12 * total_size_);
     double weight = 0;
     for (Index j = 0; j < sides.size(); ++j) {

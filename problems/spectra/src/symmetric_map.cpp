@@ -4,7 +4,6 @@
 #include <geodescent/manifolds/detail/matrices.hpp>
 #include <geodescent/problems/detail/symmetric_map.hpp>
 #include <geodescent/random.hpp>
-#include <numbers>
 
 namespace geodescent::detail {
 namespace {
@@ -30,6 +29,29 @@ double allowed_asymmetry(double row, double column) {
                             entry, mirror));
 }
 
+/// The root of the sum of the squares over `count`, with no overflow or underflow on the way.
+double scaled_norm(std::span<const double> numbers, Index count) {
+  double largest = 0;
+  for (const double number : numbers) largest = std::max(largest, std::abs(number));
+  if (largest == 0) return 0;
+  double sum = 0;
+  for (const double number : numbers) sum += std::pow(number / largest, 2);
+  return largest * std::sqrt(sum / static_cast<double>(count));
+}
+
+/// Row i of A X, where X is stored by rows.
+template <int Width>
+  requires(Width > 0)
+std::array<double, Width> row_of_product(const SymmetricMap::SparseRows& a, Index i,
+                                         const double* x) {
+  std::array<double, Width> sum{};
+  for (SymmetricMap::SparseRows::InnerIterator entry(a, i); entry; ++entry) {
+#pragma GCC unroll 6
+    for (int j = 0; j < Width; ++j) sum[j] += entry.value() * x[entry.col() * Width + j];
+  }
+  return sum;
+}
+
 }  // namespace
 
 SymmetricMap::SymmetricMap(PointSet matrix) : size_(matrix.size()), dense_(std::move(matrix)) {
@@ -52,9 +74,11 @@ SymmetricMap::SymmetricMap(PointSet matrix) : size_(matrix.size()), dense_(std::
     if (!std::isfinite(sizes(i))) refuse_row(i, "an entry is not finite");
   }
   const double largest = sizes.maxCoeff();
-  if (largest > 0)
-    scale_ = largest *
-             std::sqrt((sizes / largest).cwiseAbs2().dot(squares) / static_cast<double>(size_));
+  if (largest > 0) {
+    double sum = 0;
+    for (Index i = 0; i < size_; ++i) sum += std::pow(sizes(i) / largest, 2) * squares(i);
+    scale_ = largest * std::sqrt(sum / static_cast<double>(size_));
+  }
   if (is_exact) return;
   for (Index i = 0; i < size_; ++i) {
     for (Index j = 0; j < i; ++j) {
@@ -83,17 +107,20 @@ SymmetricMap::SymmetricMap(const SparseRows& matrix) : size_(matrix.rows()) {
     }
   }
   if (largest > 0)
-    scale_ = largest * ((sparse_->coeffs() / largest).matrix().norm() / std::sqrt(size_));
+    scale_ = scaled_norm({sparse_->valuePtr(), sparse_->valuePtr() + sparse_->nonZeros()}, size_);
 }
 
 SymmetricMap::SymmetricMap(Index size, Multiply multiply)
     : size_(size), multiply_(std::move(multiply)) {
   require_square(size, size);
   Random random;
-  const MatrixXd probes = random.normal(size, 2).colwise().normalized();
+  MatrixXd probes = random.normal(size, 2);
+  const MatrixXd gram = transpose_times(probes, probes);
+  for (Index k = 0; k < probes.size(); ++k) probes(k) /= std::sqrt(gram(k / size, k / size));
   const MatrixXd images = times(probes);
-  if (!images.isZero(0)) scale_ = images.stableNorm() / std::numbers::sqrt2;
-  const double skew = probes.col(0).dot(images.col(1)) - probes.col(1).dot(images.col(0));
+  if (const double norm = scaled_norm(numbers_of(images), 2); norm > 0) scale_ = norm;
+  const MatrixXd form = transpose_times(probes, images);
+  const double skew = form(0, 1) - form(1, 0);
   require(std::abs(skew) <= 10 * asymmetry_tolerance * scale_ / std::sqrt(size),
           "the function multiplies by a matrix that is not symmetric");
 }
@@ -115,8 +142,7 @@ MatrixXd SymmetricMap::times(const MatrixXd& v) const {
   }
   // An entry meets one row of V, so a few columns are laid side by side and share its cache miss.
   constexpr Index width = 6;
-  using Row = Eigen::Matrix<double, 1, width>;
-  Eigen::Matrix<double, Eigen::Dynamic, width, Eigen::RowMajor> block(size_, width);
+  RowMatrix block(size_, width);
   MatrixXd product(size_, v.cols());
   for (Index left = 0; left < v.cols(); left += width) {
     const Index count = std::min(width, v.cols() - left);
@@ -127,10 +153,8 @@ MatrixXd SymmetricMap::times(const MatrixXd& v) const {
     });
     Chunks(size_).for_each([&](Index, Index first, Index size) {
       for (Index i = first; i < first + size; ++i) {
-        Row image = Row::Zero();
-        for (SparseRows::InnerIterator entry(*sparse_, i); entry; ++entry)
-          image += entry.value() * block.row(entry.col());
-        for (Index j = 0; j < count; ++j) product(i, left + j) = image(j);
+        const auto image = row_of_product<width>(*sparse_, i, block.data());
+        for (Index j = 0; j < count; ++j) product(i, left + j) = image[j];
       }
     });
   }
@@ -151,36 +175,42 @@ template <int Width>
   requires(Width > 0)
 void SymmetricMap::filter_columns(Eigen::Ref<MatrixXd> residuals, const double* values,
                                   Interval damped, Index degree) const {
-  using Row = Eigen::Array<double, 1, Width>;
+  using Row = std::array<double, Width>;
   const double radius = (damped.high - damped.low) / 2;
   const double center = (damped.high + damped.low) / 2 / radius;
   const double stretch = 1 / radius / scale_;
-  const Row theta = Row::Map(values) / radius - center;
-  const RowMatrix r = residuals / radius;
-  Row rho = 1 / theta;
-  RowMatrix y = r * Eigen::VectorXd::Map(rho.data(), Width).asDiagonal();
-  RowMatrix before = RowMatrix::Zero(size_, Width);
+  Row theta{}, rho{}, next{};
+  RowMatrix r(size_, Width), y(size_, Width), before = RowMatrix::Zero(size_, Width);
+  for (int j = 0; j < Width; ++j) {
+    theta[j] = values[j] / radius - center;
+    rho[j] = 1 / theta[j];
+    for (Index i = 0; i < size_; ++i) {
+      r(i, j) = residuals(i, j) / radius;
+      y(i, j) = r(i, j) * rho[j];
+    }
+  }
   for (Index k = 1; k < degree; ++k) {
-    const Row next = 1 / (2 * theta - rho);
-    const RowMatrix product = sparse_ ? MatrixXd() : times(y);
-    Chunks(size_).for_each([&](Index, Index first, Index size) {
-      const auto row = [](const RowMatrix& a, Index i) { return Row::Map(a.data() + i * Width); };
+    for (int j = 0; j < Width; ++j) next[j] = 1 / (2 * theta[j] - rho[j]);
+    const MatrixXd product = sparse_ ? MatrixXd() : times(y);
+    Chunks(size_).for_each([&, next, rho, stretch, center](Index, Index first, Index size) {
       for (Index i = first; i < first + size; ++i) {
-        Row image = Row::Zero();
-        if (sparse_) {
-          for (SparseRows::InnerIterator entry(*sparse_, i); entry; ++entry)
-            image += entry.value() * row(y, entry.col());
-        } else {
-          image = row(product, i);
+        Row image = sparse_ ? row_of_product<Width>(*sparse_, i, y.data()) : Row{};
+        for (int j = 0; !sparse_ && j < Width; ++j) image[j] = product(i, j);
+        const Index at = i * Width;
+#pragma GCC unroll 6
+        for (int j = 0; j < Width; ++j) {
+          const double pull = stretch * image[j] - center * y(at + j) + r(at + j);
+          image[j] = next[j] * (2 * pull - rho[j] * before(at + j));
         }
-        Row::Map(before.data() + i * Width) =
-            next * (2 * (stretch * image - center * row(y, i) + row(r, i)) - rho * row(before, i));
+        std::ranges::copy(image, &before(at));
       }
     });
     y.swap(before);
     rho = next;
   }
-  residuals = y;
+  for (int j = 0; j < Width; ++j) {
+    for (Index i = 0; i < size_; ++i) residuals(i, j) = y(i, j);
+  }
 }
 
 MatrixXd SymmetricMap::filtered(const MatrixXd& residuals, const Eigen::VectorXd& values,

@@ -27,44 +27,56 @@ struct SpecialEuclidean {
     return {{{"special-euclidean"}, detail::homogeneous_model(2), detail::homogeneous_model(3)}};
   }
   static CurvatureBounds curvature_bounds() { return {0, N == 2 ? 0 : 0.25}; }
-  static double rounding_floor(const Point& x) { return detail::epsilon * x.norm(); }
+  static double rounding_floor(const Point& x) {
+    return detail::epsilon * std::sqrt(detail::small::dot(x, x));
+  }
   static double defect(const Point& x) { return Turning::defect(rotation(x)); }
-  static Point admit(const Point& x) { return pose(Rotations{N}.admit(rotation(x)), x.col(N)); }
+  static Point admit(const Point& x) {
+    return pose(Rotations{N}.admit(rotation(x)), [&](int i) { return x(i, N); });
+  }
 
   static Point random_point(Random& random) {
-    const Square r = Rotations{N}.random_point(random);
+    const Eigen::MatrixXd r = Rotations{N}.random_point(random);
     return pose(r, random.normal(N));
   }
   static Tangent random_tangent(const Point&, Random& random) { return random.normal(N + turns); }
 
   /// The motion b followed by a. If b is a pose as seen from a, this is that pose in the world.
   static Point compose(const Point& a, const Point& b) {
-    return pose(rotation(a) * rotation(b), rotation(a) * b.col(N) + a.col(N));
+    auto x = detail::small::product<Point>(a, b);
+    for (int i = 0; i < N; ++i) x(i, N) += a(i, N);
+    return x;
   }
   /// The motion that undoes x.
   static Point inverse(const Point& x) {
-    return pose(rotation(x).transpose(), -rotation(x).transpose() * x.col(N));
+    return pose(detail::small::transposed(x), [&](int i) {
+      return -detail::small::sum<N>([&](int k) { return x(k, i) * x(k, N); });
+    });
   }
 
-  static double inner(const Point&, const Tangent& u, const Tangent& v) { return u.dot(v); }
+  static double inner(const Point&, const Tangent& u, const Tangent& v) {
+    return detail::small::dot(u, v);
+  }
   static Tangent project(const Point&, const Tangent& v) { return v; }
   static Tangent transport(const Point&, const Point&, const Tangent& v) { return v; }
 
   static Point exp(const Point& x, const Tangent& v) {
-    return pose(Turning::exp(rotation(x), hat(v)), x.col(N) + shift(v));
+    return pose(Turning::exp(rotation(x), hat(v)), [&](int i) { return x(i, N) + v(i); });
   }
   static Tangent log(const Point& x, const Point& y) {
-    return tangent(y.col(N) - x.col(N), Turning::log(rotation(x), rotation(y)));
+    return tangent([&](int i) { return y(i, N) - x(i, N); }, 1,
+                   Turning::log(rotation(x), rotation(y)));
   }
   static Tangent parallel_transport(const Point& x, const Point& y, const Tangent& v) {
-    return tangent(shift(v), Turning::parallel_transport(rotation(x), rotation(y), hat(v)));
+    return tangent(v, 1, Turning::parallel_transport(rotation(x), rotation(y), hat(v)));
   }
 
   template <Real T>
   static T squared_distance(const Eigen::Matrix<T, N, N + 1, Eigen::RowMajor>& x,
                             const Eigen::Matrix<T, N, N + 1, Eigen::RowMajor>& y) {
     if constexpr (std::same_as<T, double>) {
-      return log(x, y).squaredNorm();
+      const Tangent v = log(x, y);
+      return detail::small::dot(v, v);
     } else {
       return (x.col(N) - y.col(N)).squaredNorm() +
              0.5 * Rotations{N}.squared_distance<T>(x.leftCols(N), y.leftCols(N));
@@ -72,50 +84,48 @@ struct SpecialEuclidean {
   }
 
   static Ambient ambient_tangent(const Point& x, const Tangent& v) {
-    return pose(rotation(x) * hat(v), shift(v));
+    return pose(Turning::ambient_tangent(rotation(x), hat(v)), v);
   }
 
   // The metric of Rotations is twice this one, so its gradients are half as long.
 
   static Tangent riemannian_gradient(const Point& x, const Ambient& g) {
-    return tangent(g.col(N), 2 * Turning::riemannian_gradient(rotation(x), rotation(g)));
+    return tangent([&](int i) { return g(i, N); }, 2,
+                   Turning::riemannian_gradient(rotation(x), rotation(g)));
   }
   static Tangent riemannian_hessian(const Point& x, const Ambient& g, const Ambient& h,
                                     const Tangent& v) {
-    return tangent(h.col(N),
-                   2 * Turning::riemannian_hessian(rotation(x), rotation(g), rotation(h), hat(v)));
+    return tangent([&](int i) { return h(i, N); }, 2,
+                   Turning::riemannian_hessian(rotation(x), rotation(g), rotation(h), hat(v)));
   }
 
  private:
   using Turning = detail::SmallRotations<N>;
   using Square = typename Turning::Point;
-  using Vector = Eigen::Matrix<double, N, 1>;
 
-  static Square rotation(const Point& x) { return x.template leftCols<N>(); }
-  static Vector shift(const Tangent& v) { return v.template head<N>(); }
+  static Square rotation(const Point& x) { return detail::small::tabulated<Square>(x); }
 
-  static Point pose(const Square& r, const Vector& t) {
-    Point x;
-    x.template leftCols<N>() = r;
-    x.col(N) = t;
-    return x;
+  template <detail::small::Entries R, std::invocable<int> T>
+  static Point pose(const R& r, const T& t) {
+    return detail::small::tabulated<Point>([&](int i, int j) { return j < N ? r(i, j) : t(i); });
   }
 
-  /// The skew matrix of the tangent's ω. In space, it maps p to ω × p.
+  /// The skew matrix of the tangent's ω.
   static Square hat(const Tangent& v) {
     if constexpr (N == 2) {
-      return Square{{0, -v(2)}, {v(2), 0}};
+      return Turning::hat({v(2)});
     } else {
-      return Square{{0, -v(5), v(4)}, {v(5), 0, -v(3)}, {-v(4), v(3), 0}};
+      return Turning::hat({v(3), v(4), v(5)});
     }
   }
 
-  static Tangent tangent(const Vector& t, const Square& skew) {
-    if constexpr (N == 2) {
-      return {t(0), t(1), skew(1, 0)};
-    } else {
-      return {t(0), t(1), t(2), skew(2, 1), skew(0, 2), skew(1, 0)};
-    }
+  /// The velocity t, and then the ω of `scale` times the skew matrix.
+  template <std::invocable<int> T>
+  static Tangent tangent(const T& t, double scale, const Square& skew) {
+    return detail::small::tabulated<Tangent>([&](int k, int) {
+      if (k < N) return t(k);
+      return scale * (N == 2 ? skew(1, 0) : skew((k + 2) % 3, (k + 1) % 3));
+    });
   }
 };
 

@@ -20,6 +20,14 @@ Matrix with_pattern(const SparsePattern& pattern) {
   return a;
 }
 
+/// The entry (j, j), which the pattern must have.
+template <std::same_as<LowerTriangle> Matrix>
+double& diagonal_entry(Matrix& a, Index j) {
+  Index e = a.outerIndexPtr()[j];
+  while (a.innerIndexPtr()[e] != j) ++e;
+  return a.valuePtr()[e];
+}
+
 /// Copies `a`, but with the rows and columns of the identity for the unknowns that are held.
 template <std::same_as<LowerTriangle> Matrix>
 void copy_holding(const Matrix& a, const std::vector<bool>& is_held, Matrix& copy) {
