@@ -92,6 +92,15 @@ RowMatrix Stacks::results(RowOperation operation, const Rows& x, const Rows& oth
   return out;
 }
 
+RowMatrix Stacks::logs_from(const Eigen::VectorXd& x, const Rows& points) const {
+  const Rows base{x.data(), 1, x.size()};
+  if ((curvature_ && *curvature_ > 0) || rotation_size_ == 2 || rotation_size_ == 3)
+    return results(RowOperation::log, base.select(std::vector<Index>(points.size)), points);
+  RowMatrix logs(points.size, m_.tangent_size());
+  m_.logs(base, points, dense::room_in(logs));
+  return logs;
+}
+
 RowMatrix Stacks::exps_from(const Eigen::VectorXd& x, const RowMatrix& tangents) const {
   const std::vector<Index> first_row(tangents.rows());
   return results(RowOperation::exp, Rows{x.data(), 1, x.size()}.select(first_row),

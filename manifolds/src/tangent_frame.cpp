@@ -102,11 +102,10 @@ RowMatrix TangentFrame::read(RowMatrix tangents) const {
 }
 
 RowMatrix TangentFrame::coordinates_of(const PointSet& points) const {
+  const Stacks stacks(m_);
   RowMatrix all(points.size(), size());
   chunks_on(m_, all.rows()).for_each([&](Index, Index first, Index count) {
-    RowMatrix logs(count, m_.tangent_size());
-    m_.logs({x_.data(), 1, x_.size()}, rows_from(points, first, count), dense::room_in(logs));
-    const RowMatrix own = read(std::move(logs));
+    const RowMatrix own = read(stacks.logs_from(x_, rows_from(points, first, count)));
     std::copy_n(own.data(), own.size(), &all(first, 0));
     if (all_finite(own)) return;
     Index i = 0;

@@ -188,11 +188,13 @@ void detail::register_solvers(Registry& registry) {
                         &NamedBeta::rule,
                         "the rule for the last direction's weight",
                         {"fletcher-reeves", "polak-ribiere+", "hestenes-stiefel", "hager-zhang"}}},
-                      "wolfe:curvature=0.1", [](NamedBeta beta, const AnyStep& step) {
+                      "wolfe:curvature=0.25", [](NamedBeta beta, const AnyStep& step) {
                         return Descent{ConjugateGradient{beta}, step};
                       });
-  registry.add_solver("lbfgs", "limited-memory BFGS", Lbfgs{},
-                      {{"memory", &Lbfgs::memory, "how many moves to remember"}}, "wolfe", descent);
+  registry.add_solver(
+      "lbfgs", "limited-memory BFGS", Lbfgs{},
+      {{"memory", &Lbfgs::memory, "how many moves to remember; 0 takes 10, or 5 on long vectors"}},
+      "wolfe", descent);
   const std::string inner = "the most Hessian products for one step";
   registry.add_solver(
       "newton", "truncated Newton", Newton{},

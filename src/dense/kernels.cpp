@@ -14,6 +14,7 @@
 
 #include "dense/passes-inl.hpp"
 #include "dense/products-inl.hpp"
+#include "dense/single_precision-inl.hpp"
 #include "dense/tridiagonal-inl.hpp"
 
 #if HWY_ONCE
@@ -25,6 +26,9 @@ HWY_EXPORT(dots_here);
 HWY_EXPORT(column_dots_here);
 HWY_EXPORT(combine_columns_here);
 HWY_EXPORT(inverse_roots_here);
+HWY_EXPORT(round_to_floats_here);
+HWY_EXPORT(float_dots_here);
+HWY_EXPORT(add_floats_here);
 HWY_EXPORT(add_symmetric_product_here);
 HWY_EXPORT(rotate_here);
 
@@ -48,6 +52,18 @@ void combine_columns(const double* a, const double* u, const double* b, const do
 }
 
 void inverse_roots(std::span<double> numbers) { HWY_DYNAMIC_DISPATCH(inverse_roots_here)(numbers); }
+
+void round_to_floats(std::span<double> v, double unit, float* out) {
+  HWY_DYNAMIC_DISPATCH(round_to_floats_here)(v, unit, out);
+}
+
+void float_dots(const float* a, const float* b, Pair doubles, Index size, double* out) {
+  HWY_DYNAMIC_DISPATCH(float_dots_here)(a, b, doubles, size, out);
+}
+
+void add_floats(double s, const float* a, double t, const float* b, std::span<double> out) {
+  HWY_DYNAMIC_DISPATCH(add_floats_here)(s, a, t, b, out);
+}
 
 void add_symmetric_product(View<const double> panel, const double* x, double* y) {
   HWY_DYNAMIC_DISPATCH(add_symmetric_product_here)(panel, x, y);

@@ -18,6 +18,9 @@ void column_dots(View<const double> u, const double* v, double* out);
 void combine_columns(const double* a, const double* u, const double* b, const double* v,
                      View<double> out);
 void inverse_roots(std::span<double> numbers);
+void round_to_floats(std::span<double> v, double unit, float* out);
+void float_dots(const float* a, const float* b, Pair doubles, Index size, double* out);
+void add_floats(double s, const float* a, double t, const float* b, std::span<double> out);
 
 /// For a symmetric matrix, of which `panel` holds some columns from their diagonal down, it adds to
 /// y what those columns and their mirror images add to A x. Both vectors begin at the panel's top.

@@ -13,10 +13,15 @@ constexpr MatrixRoutines<T> matrix_routines{routines::multiply<T>, routines::dia
 }  // namespace
 
 constinit const Library compiled_library{
-    matrix_routines<double>,  matrix_routines<std::complex<double>>,
-    routines::for_each_tile,  routines::combine,
-    routines::dots,           kernels::column_dots,
-    kernels::combine_columns, kernels::inverse_roots};
+    matrix_routines<double>,
+    matrix_routines<std::complex<double>>,
+    {kernels::round_to_floats, kernels::float_dots, kernels::add_floats},
+    routines::for_each_tile,
+    routines::combine,
+    routines::dots,
+    kernels::column_dots,
+    kernels::combine_columns,
+    kernels::inverse_roots};
 
 template void copy(View<const double>, View<double>);
 template void copy(View<const std::complex<double>>, View<std::complex<double>>);

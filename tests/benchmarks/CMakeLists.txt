@@ -10,6 +10,7 @@ function(geodescent_benchmark name)
 endfunction()
 
 geodescent_benchmark(kernels geodescent::geodescent)
+geodescent_benchmark(manifolds geodescent::geodescent)
 geodescent_benchmark(rotations geodescent::geodescent)
 geodescent_benchmark(frames geodescent::geodescent geodescent::plugins)
 add_library(frames_plugin MODULE EXCLUDE_FROM_ALL frames_plugin.cpp)

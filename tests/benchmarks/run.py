@@ -124,6 +124,7 @@ def main(programs: str, *chosen: str) -> None:
             "scaling": kmeans.scaling,
             "capped": scale_out.capped,
             "ranks": scale_out.ranks,
+            "manifolds": lambda: others.native("manifolds"),
         }
         for name in set(chosen) - parts.keys():
             if Path(name).is_dir() and not any(Path(name).glob("*.g2o")):

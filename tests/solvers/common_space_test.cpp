@@ -1,6 +1,7 @@
 #include <geodescent/geodescent.hpp>
 
 #include "support/catch.hpp"
+#include "support/instruction_sets.hpp"
 
 namespace common_space_test {
 
@@ -91,6 +92,36 @@ TEST_CASE("L-BFGS in flat space multiplies by the matrix of the BFGS updates") {
   const Vector falling = g - moves.back();
   memory.learn(n, 1, moves.back().data(), g.data(), falling.data());
   CHECK(!memory.write_direction(falling.data(), detail::dense::room_in(direction)));
+}
+
+TEST_CASE("L-BFGS on long vectors gives the two-loop recursion's direction, in any units") {
+  constexpr Index n = detail::FlatLbfgs::long_vector + 11, capacity = 2;
+  const double unit = GENERATE(1e-100, 1.0, 1e100);
+  on_each_instruction_set([&] {
+    Random random(4);
+    const Vector curvatures = Vector::LinSpaced(n, 1, 9);
+    detail::FlatLbfgs memory(capacity);
+    std::vector<Vector> moves;
+    Vector g = unit * random.normal(n), direction(n);
+    for (int iteration = 0; iteration < capacity + 1; ++iteration) {
+      moves.emplace_back(unit * random.normal(n));
+      const Vector before = std::exchange(g, Vector(g + curvatures.cwiseProduct(moves.back())));
+      const double square = memory.learn(n, 1, moves.back().data(), before.data(), g.data());
+      CHECK(std::abs(square / g.dot(g) - 1) < 1e-13);
+    }
+    REQUIRE(memory.write_direction(g.data(), detail::dense::room_in(direction)));
+
+    const Vector &s = moves[2], &older_s = moves[1];
+    const Vector y = curvatures.cwiseProduct(s), older_y = curvatures.cwiseProduct(older_s);
+    const double alpha = s.dot(g) / s.dot(y);
+    Vector q = g - alpha * y;
+    const double older_alpha = older_s.dot(q) / older_s.dot(older_y);
+    q -= older_alpha * older_y;
+    q *= s.dot(y) / y.dot(y);
+    q += (older_alpha - older_y.dot(q) / older_s.dot(older_y)) * older_s;
+    q += (alpha - y.dot(q) / s.dot(y)) * s;
+    CHECK((direction + q).norm() < 2e-7 * q.norm());
+  });
 }
 
 }  // namespace common_space_test

@@ -1,5 +1,6 @@
 """A registered problem's inputs. The engine binds them, and asks here for each in turn."""
 
+import functools
 from collections.abc import Hashable, Iterator
 from typing import Any
 
@@ -14,6 +15,17 @@ from ._matrices import is_adjacency, read_adjacency, read_matrix, read_poses, sp
 from ._messages import refusal, warn
 from ._points import Points, as_points, formed_points
 from ._registry import option_text, options_help, registry
+
+
+@functools.lru_cache
+def own_options(problem: _native.RegisteredProblem) -> frozenset[str]:
+    return frozenset(option.name for option in problem.options)
+
+
+@functools.lru_cache
+def _is_flag(problem: _native.RegisteredProblem) -> dict[str, bool]:
+    """For each of the binder's keywords."""
+    return {keyword.name: keyword.is_flag for keyword in registry().keywords(problem)}
 
 
 def _source_keywords(problem: _native.RegisteredProblem) -> dict[str, str]:
@@ -31,8 +43,7 @@ def _source_keywords(problem: _native.RegisteredProblem) -> dict[str, str]:
         keywords["information"] = (
             "the inverse covariance of each or of all, translation first (default the identity)"
         )
-    own = {option.name for option in problem.options}
-    return {name: text for name, text in keywords.items() if name not in own}
+    return {name: text for name, text in keywords.items() if name not in own_options(problem)}
 
 
 def keywords_of(problem: _native.RegisteredProblem) -> dict[str, str]:
@@ -53,7 +64,7 @@ class Inputs:
     def __init__(
         self, problem: _native.RegisteredProblem, main: Any, options: dict[str, Any]
     ) -> None:
-        self._problem = problem
+        self._problem, self._own = problem, own_options(problem)
         self._extras = {key: options.get(key) for key in _source_keywords(problem)}
         self.values: dict[str, Any] = {"": main}
         self.words = self._sorted({k: v for k, v in options.items() if k not in self._extras})
@@ -71,7 +82,7 @@ class Inputs:
         self.given_manifold: Any = None
         if self._kinds[self.main_name] == "points":
             keyword = f"{self.main_name}_manifold".removeprefix("_")
-            given = None if keyword in self._own() else options.get(keyword)
+            given = None if keyword in self._own else options.get(keyword)
             self.given_manifold = given
             self.main_points, self.manifold = points_on(
                 given, self._without_column(), self.main_name or "points"
@@ -104,7 +115,7 @@ class Inputs:
             nodes = points_on(self.words.get("manifold"), values, name)[0]
             self._nodes = {node_name(node): node for node in nodes.names or ()} | self._nodes
             return nodes.rows(named=True)
-        is_one = name == "start" and name not in self._kinds and name not in self._own()
+        is_one = name == "start" and name not in self._kinds and name not in self._own
         if is_one and form is not None and self.main_points and self.main_points.formed:
             return Points(form.row(values, name), [], None, name).rows()
         points = as_points(values, name) if form is None else formed_points(values, form, name)
@@ -184,13 +195,9 @@ class Inputs:
             main = as_points(main, "points", label)
         return main
 
-    def _own(self) -> set[str]:
-        return {option.name for option in self._problem.options}
-
     def _sorted(self, options: dict[str, Any]) -> dict[str, str]:
         """Keeps the inputs among the options, and returns the others as words."""
-        problem, own = self._problem, self._own()
-        is_flag = {keyword.name: keyword.is_flag for keyword in registry().keywords(problem)}
+        problem, own, is_flag = self._problem, self._own, _is_flag(self._problem)
         words = {}
         for key, value in options.items():
             if key not in own and key not in is_flag:

@@ -1,5 +1,6 @@
 """The manifolds, solvers, steps and problems that can be chosen by name."""
 
+import functools
 import json
 import os
 import threading
@@ -48,6 +49,11 @@ def entry_named(entries: Sequence[_Entry], kind: str, name: str) -> _Entry:
             return entry
     known = ", ".join(entry.name for entry in entries)
     raise refusal(f"there is no {kind} {name!r}; choose from {known}")
+
+
+@functools.lru_cache
+def problem_named(source: _native.Registry, name: str) -> _native.RegisteredProblem:
+    return entry_named(source.problems(), "problem", name)
 
 
 def options_help(entry: _native.Entry | _native.RegisteredProblem) -> str:

@@ -10,9 +10,9 @@ import numpy as np
 from . import _native
 from ._arrays import Array
 from ._carried import carrying
-from ._inputs import Inputs, keywords_help
+from ._inputs import Inputs, keywords_help, own_options
 from ._picture import Curves
-from ._registry import entry_named, registry
+from ._registry import problem_named, registry
 from ._result import Result, result_from, warned
 from ._settings import SETTINGS_HELP, Settings, native_settings
 from ._signatures import signature_with_keywords
@@ -123,13 +123,13 @@ def solve(problem: str, data: Any = None, /, **options: Any) -> Result:
     takes points or of `embed` if it takes edges. One that is None keeps its default. An earlier
     result stands for its points.
     """
-    entry = entry_named(registry().problems(), "problem", problem)
+    entry = problem_named(registry(), problem)
     options = {
         key: value.point if isinstance(value, Result) else value
         for key, value in options.items()
         if value is not None
     }
-    own = {option.name for option in entry.options}
+    own = own_options(entry)
     how = {key: options.pop(key) for key in Settings.__annotations__.keys() & options.keys() - own}
     settings = native_settings(cast(Settings, how), None, lambda _: None)
     requested = {o.name for o in entry.gives if o.is_on_request and options.pop(o.name, False)}
@@ -140,7 +140,7 @@ def solve(problem: str, data: Any = None, /, **options: Any) -> Result:
 
 def _documented(function: _Function) -> _Function:
     """Adds the keywords of the problem that has the function's name."""
-    entry = entry_named(registry().problems(), "problem", function.__name__.replace("_", "-"))
+    entry = problem_named(registry(), function.__name__.replace("_", "-"))
     solving = "" if entry.is_command else f"\n{SETTINGS_HELP}"
     function.__doc__ = f"{inspect.getdoc(function)}\n\n{keywords_help(entry)}{solving}"
     vars(function)["__signature__"] = signature_with_keywords(function, entry)

@@ -1,5 +1,6 @@
 #include "pose_measurements.hpp"
 
+#include <geodescent/manifolds/detail/nearest_rotation.hpp>
 #include <numeric>
 
 #include "dual_matrix.hpp"
@@ -116,27 +117,6 @@ Eigen::MatrixXd solved(const LowerTriangle& matrix, Eigen::MatrixXd sides) {
           "the measurements' weights differ too much for double precision");
   for (Index j = 0; j < sides.cols(); ++j) cholesky.solve(&sides(0, j));
   return sides;
-}
-
-/// In the plane, the angle of the nearest rotation is that of (a₀₀ + a₁₁, a₁₀ - a₀₁).
-template <Dense Square>
-Square nearest_rotation(const Square& a) {
-  if constexpr (Square::RowsAtCompileTime == 2) {
-    const double angle = std::atan2(a(1, 0) - a(0, 1), a(0, 0) + a(1, 1));
-    const double cosine = std::cos(angle), sine = std::sin(angle);
-    return small::tabulated<Square>([&](int i, int j) { return i == j ? cosine : (i - j) * sine; });
-  } else {
-    Square u, v;
-    std::array<double, 3> values{};
-    dense::library()->of<double>().svd(dense::view(a), dense::view(u), values.data(),
-                                       dense::view(v));
-    // The last columns become the cross products of the others, so that both are rotations.
-    for (int i = 0; i < 3; ++i) {
-      u(i, 2) = small::cofactor<3>(u, i, 2);
-      v(i, 2) = small::cofactor<3>(v, i, 2);
-    }
-    return small::product<Square>(u, small::transposed(v));
-  }
 }
 
 /// For each anchor, the sum of its edges' weights, or 1 if it has none. It is 0 for the other

@@ -163,8 +163,7 @@ class RegressionProblem {
                           const VectorXd& x) const {
     const Index size = m().tangent_size();
     const RowMatrix sums = sample.sum([&](const SampleChunk& rows) {
-      RowMatrix terms(rows.size, size);
-      m().logs({x.data(), 1, x.size()}, rows, dense::room_in(terms));
+      const RowMatrix terms = Stacks(m()).logs_from(x, rows);
       RowMatrix sum = RowMatrix::Zero(2, size + 2);
       for (Index i = 0; i < rows.size; ++i) {
         const double s = times[rows.first + i];
@@ -252,16 +251,14 @@ class RegressionProblem {
       turns.row(i) *= std::isfinite(share) ? share : 0;
       weights[i] = rows.weight(i) / (2 * share);
     }
-    RowMatrix ahead(rows.size, v.size());
-    RowMatrix behind(rows.size, v.size());
     for (const double time : {-h, h}) {
-      for (RowMatrix* const seen : {&ahead, &behind}) {
-        const double sign = seen == &ahead ? 1 : -1;
+      const auto seen = [&](double sign) {
         for (Index i = 0; i < rows.size; ++i)
           steps.row(i) = (time - s[i]) * (velocities.row(i) + sign * turns.row(i));
-        const RowMatrix ends = stacks.results(RowOperation::exp, all(fitted), all(steps));
-        m().logs({x.data(), 1, x.size()}, all(ends), dense::room_in(*seen));
-      }
+        return stacks.logs_from(x, all(stacks.results(RowOperation::exp, all(fitted), all(steps))));
+      };
+      const RowMatrix ahead = seen(1);
+      const RowMatrix behind = seen(-1);
       auto sum = sums.segment(time < 0 ? 1 : 1 + v.size(), v.size());
       for (Index i = 0; i < rows.size; ++i) sum += weights[i] * (ahead.row(i) - behind.row(i));
       if (splits) sum += (time * lead - timed_lead - along(x, sum, v)) * v;

@@ -70,7 +70,18 @@ struct MatrixRoutines {
   void (*svd)(View<const T> a, View<T> u, double* s, View<T> v);
 };
 
-struct Library : MatrixRoutines<double>, MatrixRoutines<std::complex<double>> {
+/// Passes over vectors that are kept in single precision, so that they take half as long to read.
+/// The arithmetic is in doubles. They work on the calling thread.
+struct FloatRoutines {
+  /// Writes v / unit as floats, and leaves in v what those stand for. The unit is a power of 2.
+  void (*round_to_floats)(std::span<double> v, double unit, float* out);
+  /// Writes a·u, a·v, b·u and b·v.
+  void (*float_dots)(const float* a, const float* b, Pair doubles, Index size, double* out);
+  /// Adds s a + t b.
+  void (*add_floats)(double s, const float* a, double t, const float* b, std::span<double> out);
+};
+
+struct Library : MatrixRoutines<double>, MatrixRoutines<std::complex<double>>, FloatRoutines {
   void (*for_each_tile)(Index count, TileTask task);
   void (*combine)(std::span<const Term> terms, std::span<double> out);
   void (*dots)(std::span<const Pair> pairs, Index size, double* out);

@@ -3,6 +3,7 @@
 #include <geodescent/geometry.hpp>
 #include <geodescent/manifolds/detail/complement.hpp>
 #include <geodescent/manifolds/detail/gram_factors.hpp>
+#include <geodescent/manifolds/detail/nearest_rotation.hpp>
 #include <geodescent/manifolds/detail/series.hpp>
 #include <numbers>
 
@@ -124,15 +125,16 @@ struct BasicKendall {
 
   /// The rotation Q for which Y Q is nearest to X (Kabsch, 1976).
   Point best_turn(const Point& x, const Point& y) const {
-    auto [u, cosines, v] = detail::svd(detail::transpose_times(y, x));
-    if (determinant(u) * determinant(v) < 0) u.col(n - 1) *= -1;
-    return detail::times_transpose(u, v);
+    Point turn = detail::transpose_times(y, x);
+    n == 2 ? make_rotation<2>(turn) : make_rotation<3>(turn);
+    return turn;
   }
 
-  double determinant(const Point& a) const {
-    const auto minor = [&](Index i, Index j) { return a(i, 0) * a(j, 1) - a(j, 0) * a(i, 1); };
-    if (n == 2) return minor(0, 1);
-    return a(0, 2) * minor(1, 2) - a(1, 2) * minor(0, 2) + a(2, 2) * minor(0, 1);
+  template <int N>
+  static void make_rotation(Point& a) {
+    using Square = Eigen::Matrix<Scalar, N, N, Eigen::RowMajor>;
+    const Square rotation = detail::nearest_rotation(detail::small::tabulated<Square>(a));
+    detail::small::for_each_entry<N, N>([&](int i, int j) { a(i, j) = rotation(i, j); });
   }
 
   /// All that is orthogonal to the shifts, the stretch and the turns of X, with each as one column.

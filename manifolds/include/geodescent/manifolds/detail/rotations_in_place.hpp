@@ -58,8 +58,11 @@ struct RotationsInPlace {
         : first_step(t), exponential(v, t), start(x.rows, x.rows, dense::Unset{}) {
       const dense::Scratch<T> excess(x.rows, x.rows, dense::Unset{});
       dense::set_symmetric_product(excess, adjoint(x), x);
-      for (Index i = 0; i < x.rows; ++i) excess(i, i) -= 3;
-      dense::multiply<T>({start, x, excess, -0.5});
+      for (Index i = 0; i < x.rows; ++i) excess(i, i) -= 1;
+      dense::copy(x, start);
+      const double rounding = 2 * epsilon * static_cast<double>(x.rows);
+      if (dense::dot(numbers_in(excess), numbers_in(excess)) > rounding * rounding)
+        dense::multiply<T>({start, x, excess, -0.5, true});
     }
   };
 

@@ -23,6 +23,9 @@ class GEODESCENT_EIGEN_ABI Stacks {
   /// The operation on each checked point of x and its row of `other`, with or without a kernel.
   RowMatrix results(RowOperation operation, const Rows& x, const Rows& other) const;
 
+  /// The logarithm at x of each checked point.
+  RowMatrix logs_from(const Eigen::VectorXd& x, const Rows& points) const;
+
   /// The end of the geodesic from x along each of the tangents.
   RowMatrix exps_from(const Eigen::VectorXd& x, const RowMatrix& tangents) const;
 

@@ -13,7 +13,8 @@ namespace detail {
 template <Manifold M>
 class LbfgsMemory {
  public:
-  explicit LbfgsMemory(Index capacity) : capacity_(capacity), flat_(capacity) {}
+  explicit LbfgsMemory(Index capacity)
+      : capacity_(capacity > 0 ? capacity : FlatLbfgs::usual_capacity(0)), flat_(capacity) {}
 
   /// The two-loop recursion (Nocedal and Wright, 2006, algorithm 7.4).
   template <Differentiable P>
@@ -92,9 +93,10 @@ class LbfgsMemory {
 /// The quasi-Newton direction from the latest few moves (Liu and Nocedal, 1989; on manifolds,
 /// Huang, Gallivan and Absil, 2015). It builds on the problem's preconditioner, if there is one.
 struct Lbfgs {
-  Index memory = 10;  ///< How many moves to remember.
+  /// How many moves to remember. With 0 it is 10, or 5 for tangents of 32,768 numbers or more.
+  Index memory = 0;
 
-  void validate() const { require(memory >= 1, "memory must be at least 1, not {}", memory); }
+  void validate() const { require(memory >= 0, "memory must be at least 0, not {}", memory); }
 
   template <Differentiable P>
   detail::LbfgsMemory<ManifoldOf<P>> start(const P&) const {

@@ -10,7 +10,7 @@ namespace geodescent {
 struct Wolfe {
   /// The fraction of the promised fall that a step must achieve.
   double sufficient_decrease = 1e-4;
-  /// The fraction of the slope that may remain. For conjugate gradients, 0.1 is better.
+  /// The fraction of the slope that may remain. For conjugate gradients, 0.1 to 0.25 is better.
   double curvature = 0.9;
   double initial_step = 0;  ///< The first search's first trial; 0 takes the curve's guess.
 

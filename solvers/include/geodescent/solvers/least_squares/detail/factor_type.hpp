@@ -75,9 +75,7 @@ struct FactorType final : FactorGeometry {
   TangentOf<M> tangent;
 
   explicit FactorType(M m)
-      : manifold(std::move(m)),
-        point(any_point(manifold)),
-        tangent(tangent_shaped(manifold, point, [](Index) { return 0.0; })) {
+      : manifold(std::move(m)), point(any_point(manifold)), tangent(zero_tangent(manifold, point)) {
     is_flat = IsFlat<M>;
   }
 
@@ -101,10 +99,22 @@ struct FactorType final : FactorGeometry {
   }
 
  private:
+  /// Drawing a point of a large power would take longer than a step of its solver.
+  static constexpr bool has_only_shapes =
+      IsPower<M> && states_shapes<M> && states_tangent_shapes<M>;
+
+  static TangentOf<M> zero_tangent(const M& m, [[maybe_unused]] const PointOf<M>& x) {
+    if constexpr (has_only_shapes) {
+      return with_shapes<TangentOf<M>>(stated_tangent_shapes(m));
+    } else {
+      return tangent_shaped(m, x, [](Index) { return 0.0; });
+    }
+  }
+
   static PointOf<M> any_point(const M& m) {
     if constexpr (FixedSize<PointOf<M>> && FixedSize<TangentOf<M>>) {
       return self_shaped<PointOf<M>>();
-    } else if constexpr (IsFlat<M>) {
+    } else if constexpr (IsFlat<M> || has_only_shapes) {
       return with_shapes<PointOf<M>>(m.point_shapes());
     } else {
       return example_point(m);
