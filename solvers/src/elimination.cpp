@@ -34,7 +34,6 @@ struct BlockGraph {
   }
 };
 
-/// In the order of approximate minimum degree (Amestoy, Davis and Duff, 1996).
 BlockGraph blocks_of(const SparsePattern& pattern) {
   BlockGraph graph;
   std::vector<int> block_of(pattern.size());
@@ -54,6 +53,11 @@ BlockGraph blocks_of(const SparsePattern& pattern) {
   }
   lower.finalize();
   graph.links = lower.selfadjointView<Eigen::Lower>();
+  if (!pattern.block_order.empty()) {
+    require(std::ssize(pattern.block_order) == count, "the order is not one of these blocks");
+    graph.reorder({pattern.block_order.begin(), pattern.block_order.end()});
+    return graph;
+  }
   Eigen::AMDOrdering<int>::PermutationType permutation;
   Eigen::AMDOrdering<int>()(lower.selfadjointView<Eigen::Lower>(), permutation);
   graph.reorder({permutation.indices().begin(), permutation.indices().end()});
@@ -200,6 +204,10 @@ void place_entries(const SparsePattern& pattern, Elimination& plan) {
 }
 
 }  // namespace
+
+std::vector<int> minimum_degree_order(const SparsePattern& pattern) {
+  return blocks_of(pattern).order;
+}
 
 Elimination plan_elimination(const SparsePattern& pattern, Index most_entries) {
   if (pattern.size() == 0) return {};

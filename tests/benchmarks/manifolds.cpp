@@ -3,6 +3,7 @@
 
 #include <geodescent/bundled.hpp>
 #include <geodescent/make_problem.hpp>
+#include <geodescent/manifolds/generalized_stiefel.hpp>
 #include <geodescent/minimize.hpp>
 
 #include "benchmarks/timing.hpp"
@@ -46,6 +47,17 @@ std::vector<Sizes> all_sizes() {
   return all;
 }
 
+/// The registry's generalized Stiefel manifold has the identity as B. This gives it a real one.
+AnyManifold made(const Registry& registry, const std::string& name, const char* options) {
+  AnyManifold m = registry.make_manifold(fmt::format("{}:{}", name, options));
+  if (name != "generalized-stiefel") return m;
+  const auto shape = m.point_shapes().front();
+  Eigen::MatrixXd b(shape[0], shape[0]);
+  for (Index k = 0; k < b.size(); ++k)
+    b(k) = std::pow(0.5, std::min<Index>(std::abs(k % b.rows() - k / b.rows()), 60));
+  return {name, GeneralizedStiefel(b, shape[1])};
+}
+
 /// Prints the time of an iteration of L-BFGS, and of a Hessian product within trust regions.
 void time_solvers(const Registry& registry, const AnyManifold& m) {
   Random random(1);
@@ -60,8 +72,8 @@ void time_solvers(const Registry& registry, const AnyManifold& m) {
     const VectorXd off = m.ambient_point(x) - target;
     return off.dot(weights.cwiseProduct(off)) / 2;
   };
-  const auto hessian = [&](const VectorXd& x, const VectorXd& v) -> VectorXd {
-    return weights.cwiseProduct(m.ambient_tangent(x, v));
+  const auto hessian = [&](const VectorXd&, const VectorXd& v) -> VectorXd {
+    return weights.cwiseProduct(v);
   };
   const AnyProblem problem(
       "distance", make_problem(m, cost, EuclideanGradient{gradient}, EuclideanHessian{hessian}));
@@ -87,8 +99,7 @@ int main(int count, char** words) {
   for (const auto& [name, tiny, large] : all_sizes()) {
     if (count > 1 && std::string_view(words[1]) != name) continue;
     fmt::print("| `{}` |", name);
-    for (const char* options : {tiny, large})
-      time_solvers(registry, registry.make_manifold(fmt::format("{}:{}", name, options)));
+    for (const char* options : {tiny, large}) time_solvers(registry, made(registry, name, options));
     fmt::print("\n");
   }
 }

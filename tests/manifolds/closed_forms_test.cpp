@@ -150,6 +150,11 @@ TEST_CASE("projections are orthogonal, onto the vectors that meet the defining e
                            GeneralizedStiefel(Eigen::SparseMatrix<double>(b.sparseView()), 2));
   for (const AnyManifold& m : {dense, sparse}) {
     CHECK(check_manifold(m, {.samples = 2}).passed());
+    Random random(1);
+    const VectorXd at = m.random_point(random);
+    const VectorXd u = m.random_tangent(at, random);
+    CHECK(std::abs(m.whiten(at, u).squaredNorm() / m.inner(at, u, u) - 1) < 1e-13);
+    CHECK((m.unwhiten(at, m.whiten(at, u)) - u).norm() < 1e-13 * u.norm());
     check_projection(m, [&](Row x, Row v) -> VectorXd {
       const MatrixXd half = matrix(x, 4).transpose() * MatrixXd(b * matrix(v, 4));
       return (half + half.transpose()).reshaped();

@@ -97,9 +97,9 @@ TEST_CASE("remembered factors serve only the point that they were found for") {
 
 TEST_CASE(
     "whitened tangents have the dot product as their metric, and unwhitening is its adjoint") {
-  const AnyManifold m = bundled_registry().make_manifold(
-      GENERATE("spd:n=7", "hpd:n=3", "simplex", "positive", "doubly-stochastic", "sphere:scale=3",
-               "power:of=[spd:n=2],count=2", "product:factors=[sphere:n=2][simplex:n=2]"));
+  const AnyManifold m = bundled_registry().make_manifold(GENERATE(
+      "spd:n=7", "hpd:n=3", "simplex", "positive", "doubly-stochastic", "sphere:scale=3",
+      "poincare-ball", "power:of=[spd:n=2],count=2", "product:factors=[sphere:n=2][simplex:n=2]"));
   CAPTURE(m.name());
   REQUIRE((m.whitens() && m.supports(Capability::common_space)));
   Random random(3);

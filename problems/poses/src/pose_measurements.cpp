@@ -110,10 +110,18 @@ PoseBlocks quadratic_form(const PoseMeasurements<N>& graph, int first, int width
   return form;
 }
 
+/// Any of the graph's forms gives the order in which all of them eliminate the poses.
+template <int N>
+  requires(N > 0)
+std::span<const int> order_for(const PoseMeasurements<N>& graph, const PoseBlocks& form) {
+  return graph.order.get([&] { return minimum_degree_order(pattern_of(form.matrix)); });
+}
+
 /// The minimum of a quadratic form with a linear part, for each column of that.
-Eigen::MatrixXd solved(const LowerTriangle& matrix, Eigen::MatrixXd sides) {
-  MultifrontalCholesky cholesky(matrix);
-  require(cholesky.factor(matrix),
+Eigen::MatrixXd solved(const LowerTriangle& matrix, std::span<const int> order,
+                       Eigen::MatrixXd sides) {
+  Multifrontal cholesky(pattern_of(matrix, order));
+  require(cholesky.factor(matrix.valuePtr()),
           "the measurements' weights differ too much for double precision");
   for (Index j = 0; j < sides.cols(); ++j) cholesky.solve(&sides(0, j));
   return sides;
@@ -151,7 +159,7 @@ RowMatrix PoseMeasurements<N>::chordal_start() const {
   turns.add_to_diagonal(ties);
   Eigen::MatrixXd sides = Eigen::MatrixXd::Zero(N * n, N);
   for (Index k = 0; k < N * n; ++k) sides(k, k % N) = ties[k / N];
-  const Eigen::MatrixXd relaxed = solved(turns.matrix, sides);
+  const Eigen::MatrixXd relaxed = solved(turns.matrix, order_for(*this, turns), sides);
   const auto relaxed_rotation = [&](Index i) {
     return small::tabulated<Square>([&](int r, int c) { return relaxed(N * i + c, r); });
   };
@@ -180,7 +188,7 @@ RowMatrix PoseMeasurements<N>::chordal_start() const {
   }
   PoseBlocks shifts = quadratic_form(*this, N, 1);
   shifts.add_to_diagonal(anchor_weights(*this, &RelativePose<N>::translation_weight));
-  const Eigen::MatrixXd places = solved(shifts.matrix, sides);
+  const Eigen::MatrixXd places = solved(shifts.matrix, order_for(*this, shifts), sides);
   for (Index i = 0; i < n; ++i) {
     for (int r = 0; r < N; ++r) entry(i, r, N) = places(i, r) - places(anchors[i], r);
   }
@@ -239,7 +247,9 @@ double PoseMeasurements<N>::lower_bound(const RowMatrix& x) const {
   if (dual > 0) {
     Eigen::VectorXd on_rotations((N + 1) * n);
     for (Index k = 0; k < on_rotations.size(); ++k) on_rotations(k) = k % (N + 1) < N ? 1 : 0;
-    DualMatrix matrix(std::move(form.matrix), std::move(on_rotations));
+    const std::span<const int> own_order = order_for(*this, form);
+    DualMatrix matrix(std::move(form.matrix), std::move(on_rotations),
+                      DualMatrix::entries_in_a_gibibyte, own_order);
     const auto count = static_cast<double>(N * n);
     bound = std::clamp(
         dual - count * matrix.least_shift((1e-7 * cost + rounding) / count, dual / count), 0.0,

@@ -17,12 +17,12 @@ class DualMatrix {
   /// No shift passes the test if the factor would have more than `most_entries`, or once the time
   /// is up.
   DualMatrix(LowerTriangle&& matrix, Eigen::VectorXd shifted,
-             Index most_entries = entries_in_a_gibibyte)
+             Index most_entries = entries_in_a_gibibyte, std::span<const int> block_order = {})
       : shifted_(std::move(shifted)) {
     matrix_.swap(matrix);
     for (Index j = 0; j < matrix_.cols(); ++j) diagonal_.push_back(diagonal_entry(matrix_, j));
     try {
-      unless_late([&] { cholesky_.emplace(pattern_of(matrix_), most_entries); });
+      unless_late([&] { cholesky_.emplace(pattern_of(matrix_, block_order), most_entries); });
     } catch (const std::length_error&) {
       cholesky_.reset();
     }

@@ -23,10 +23,13 @@ class BasicGeneralizedStiefel {
       : rows_(b.rows()), columns_(columns) {
     check(b);
     const auto matrix = std::make_shared<const Point>(b);
-    const auto w = std::make_shared<const Point>(detail::lower_inverse(detail::cholesky(b)));
+    const auto l = std::make_shared<const Point>(detail::cholesky(b));
+    const auto w = std::make_shared<const Point>(detail::lower_inverse(*l));
     require(w->allFinite(), "B is not positive definite");
     times_b_ = [matrix](const Point& v) { return detail::times(*matrix, v); };
-    solve_ = [w](const Point& v) { return detail::transpose_times(*w, detail::times(*w, v)); };
+    whiten_ = [l](const Point& v) { return times_lower(*l, true, v); };
+    unwhiten_ = [w](const Point& v) { return times_lower(*w, true, v); };
+    solve_ = [w](const Point& v) { return times_lower(*w, true, times_lower(*w, false, v)); };
     diagonal_ = b.diagonal();
   }
 
@@ -39,6 +42,12 @@ class BasicGeneralizedStiefel {
     const auto factor = std::make_shared<const Eigen::SimplicialLLT<Stored>>(*matrix);
     require(factor->info() == Eigen::Success, "B is not positive definite");
     times_b_ = [matrix](const Point& v) -> Point { return *matrix * v; };
+    whiten_ = [factor](const Point& v) -> Point {
+      return factor->matrixL().nestedExpression().transpose() * Point(factor->permutationP() * v);
+    };
+    unwhiten_ = [factor](const Point& v) -> Point {
+      return factor->permutationPinv() * Point(factor->matrixU().solve(v));
+    };
     solve_ = [factor](const Point& v) -> Point { return factor->solve(v); };
     diagonal_ = matrix->diagonal();
   }
@@ -76,6 +85,12 @@ class BasicGeneralizedStiefel {
     return detail::minus_times(v, x, detail::symmetric_part(gram(x, v)));
   }
 
+  /// LᵀV, where B = L Lᵀ.
+  Tangent whiten(const Point&, const Tangent& v) const { return whiten_(v); }
+  Tangent unwhiten(const Point& x, const Tangent& numbers) const {
+    return project(x, unwhiten_(numbers));
+  }
+
   Point retract(const Point& x, const Tangent& v) const { return orthonormalized(x + v); }
 
   /// The tangent part of B⁻¹G.
@@ -101,6 +116,13 @@ class BasicGeneralizedStiefel {
             "B is not finite and symmetric");
   }
 
+  /// A lower triangular matrix, or its transpose, times V.
+  static Point times_lower(const Point& l, bool is_transposed, const Point& v) {
+    const auto triangle = detail::dense::view(l).lower();
+    return detail::product_of<Scalar>(is_transposed ? triangle.transposed() : triangle,
+                                      detail::dense::view(v));
+  }
+
   /// XᵀB Y
   Point gram(const Point& x, const Point& y) const {
     return detail::transpose_times(x, times_b_(y));
@@ -118,6 +140,8 @@ class BasicGeneralizedStiefel {
   Index columns_;
   std::function<Point(const Point&)> times_b_;
   std::function<Point(const Point&)> solve_;
+  std::function<Point(const Point&)> whiten_;
+  std::function<Point(const Point&)> unwhiten_;
   VectorOf<Scalar> diagonal_;
 };
 

@@ -59,6 +59,9 @@ struct PoincareBall {
     return v;
   }
 
+  GEODESCENT_EIGEN_ABI Tangent whiten(const Point& x, const Tangent& v) const;
+  GEODESCENT_EIGEN_ABI Tangent unwhiten(const Point& x, const Tangent& numbers) const;
+
   template <Real T>
   VectorOf<T> exp(const VectorOf<T>& x, const VectorOf<T>& v) const {
     return lower(sheet().exp<T>(lift(x), lambda(x) * v));

@@ -16,6 +16,9 @@ struct BasicSpdBuresWasserstein {
   static constexpr bool same_shapes = true;
 
   Index n = 2;  ///< The number of rows and of columns.
+  /// The spectrum of the latest point, which each product with the Hessian there needs.
+  std::shared_ptr<const detail::RecentResults<detail::Spectrum<Scalar>, 1>> recent =
+      std::make_shared<const detail::RecentResults<detail::Spectrum<Scalar>, 1>>();
 
   void validate() const { Spd{n}.validate(); }
 
@@ -61,7 +64,10 @@ struct BasicSpdBuresWasserstein {
 
   /// S (I + t S)⁻¹, since S itself belongs to X.
   Tangent retraction_velocity(const Point&, const Tangent& v, double t, const Point&) const {
-    const auto eigen = detail::spectrum(v);
+    using namespace detail;
+    const Point w = lower_inverse(cholesky<Scalar>(Point::Identity(n, n) + t * v));
+    if (all_finite(w)) return symmetric_part(transpose_times(w, times(w, v)));
+    const auto eigen = spectrum(v);  // The geodesic has been reflected.
     return eigen.with_values(eigen.values.array() / (1 + t * eigen.values.array()));
   }
 
@@ -88,15 +94,21 @@ struct BasicSpdBuresWasserstein {
   Tangent riemannian_hessian(const Point& x, const Point& g, const Point& h,
                              const Tangent& v) const {
     using namespace detail;
-    return project(x, 2 * h + 4 * lyapunov(x, symmetric_part(times(project(x, g), times(v, x)))));
+    const Point bend = symmetric_part(times(project(x, g), times(v, x)));
+    return project(x, 2 * h + 4 * lyapunov(*spectrum_at(x), bend));
   }
 
  private:
   friend struct detail::BatchAccess;
 
+  std::shared_ptr<const detail::Spectrum<Scalar>> spectrum_at(const Point& x) const {
+    return recent->of(x, [&] { return detail::definite_spectrum(x); });
+  }
+
   /// In the eigenbasis of X, the metric weighs each entry by the mean of two eigenvalues.
-  static Tangent times_root_of_metric(const Point& x, const Tangent& v, bool is_inverted) {
-    const auto eigen = detail::definite_spectrum(x);
+  Tangent times_root_of_metric(const Point& x, const Tangent& v, bool is_inverted) const {
+    const auto kept = spectrum_at(x);
+    const detail::Spectrum<Scalar>& eigen = *kept;
     Tangent own = eigen.to_basis(v);
     for (Index j = 0; j < own.cols(); ++j) {
       for (Index i = 0; i < own.rows(); ++i) {

@@ -165,9 +165,17 @@ struct BasicSpdLogEuclidean {
 
   /// (exp aᵢ - exp aⱼ) / (aᵢ - aⱼ), in a form that does not cancel.
   static Point differences(const VectorOf<Scalar>& a) {
-    return Point::NullaryExpr(a.size(), a.size(), [&](Index i, Index j) {
-      return std::exp((a(i) + a(j)) / 2) * detail::sinhc_of_square(std::pow((a(i) - a(j)) / 2, 2));
-    });
+    Point found(a.size(), a.size());
+    VectorOf<Scalar> powers(a.size());
+    for (Index j = 0; j < a.size(); ++j) {
+      powers(j) = std::exp(a(j));
+      for (Index i = 0; i <= j; ++i) {
+        const double gap = std::abs(a(i) - a(j));
+        const double larger = std::max(powers(i), powers(j));
+        found(i, j) = found(j, i) = gap == 0 ? larger : larger * (-std::expm1(-gap) / gap);
+      }
+    }
+    return found;
   }
 };
 

@@ -19,6 +19,7 @@ struct SpecialEuclidean {
   using Point = Eigen::Matrix<double, N, N + 1, Eigen::RowMajor>;
   using Tangent = Eigen::Matrix<double, N + turns, 1>;
   using Ambient = Point;
+  static constexpr bool common_space = true;
 
   static Index dimension() { return N + turns; }
   static Shapes point_shapes() { return {{N, N + 1}}; }

@@ -80,10 +80,10 @@ Vector turn_frame(double c, const Vector& x, const Vector& y, const Vector& v) {
   // Taking a multiple of x from y leaves x ∧ y alone, and stops it from cancelling.
   Vector w = tx < T(1.5) ? Vector(y - x) : Split<Vector>(x, y).across;
   w *= T(c / (1.0 + tx + unit_time(c, y) + cosh_d));
-  const auto turn = [&](const Vector& u) -> Vector { return w.dot(u) * x - x.dot(u) * w; };
-  const T tan_squared = x.squaredNorm() * w.squaredNorm() - x.dot(w) * x.dot(w);
-  const Vector once = turn(v);
-  return v + T(2.0 / (1.0 + tan_squared)) * (once + turn(once));
+  // With A u = (w·u) x - (x·u) w, the rotation is I + 2 (A + A²) / (1 + tan²(θ/2)).
+  const T xx = x.dot(x), xw = x.dot(w), ww = w.dot(w), xv = x.dot(v), wv = w.dot(v);
+  const T share = 2.0 / (1.0 + (xx * ww - xw * xw));
+  return v + T(share * (wv + (wv * xw - xv * ww))) * x - T(share * (xv + (wv * xx - xv * xw))) * w;
 }
 
 }  // namespace geodescent::detail

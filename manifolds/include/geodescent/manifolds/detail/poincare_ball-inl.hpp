@@ -44,5 +44,15 @@ GEODESCENT_MANIFOLDS_INLINE Eigen::VectorXd PoincareBall::admit(const Point& x) 
   return x;
 }
 
+GEODESCENT_MANIFOLDS_INLINE PoincareBall::Tangent PoincareBall::whiten(const Point& x,
+                                                                       const Tangent& v) const {
+  return lambda(x) * v;
+}
+
+GEODESCENT_MANIFOLDS_INLINE PoincareBall::Tangent PoincareBall::unwhiten(
+    const Point& x, const Tangent& numbers) const {
+  return numbers / lambda(x);
+}
+
 }  // namespace geodescent
 // NOLINTEND(misc-definitions-in-headers)

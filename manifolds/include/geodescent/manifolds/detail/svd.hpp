@@ -97,8 +97,7 @@ GEODESCENT_DENSE_ABI Spectrum<T> spectrum(const MatrixOf<T>& a, std::optional<In
 /// The S with A S + S A = B, for a positive semidefinite A. Where A is singular, so that
 /// S is not determined, it is 0.
 template <RealOrComplex T>
-MatrixOf<T> lyapunov(const MatrixOf<T>& a, const MatrixOf<T>& b) {
-  const Spectrum<T> eigen = definite_spectrum(a);
+MatrixOf<T> lyapunov(const Spectrum<T>& eigen, const MatrixOf<T>& b) {
   MatrixOf<T> s = eigen.to_basis(b);
   for (Index j = 0; j < s.cols(); ++j) {
     for (Index i = 0; i < s.rows(); ++i) {
@@ -107,6 +106,11 @@ MatrixOf<T> lyapunov(const MatrixOf<T>& a, const MatrixOf<T>& b) {
     }
   }
   return eigen.from_basis(s);
+}
+
+template <RealOrComplex T>
+MatrixOf<T> lyapunov(const MatrixOf<T>& a, const MatrixOf<T>& b) {
+  return lyapunov(definite_spectrum(a), b);
 }
 
 }  // namespace geodescent::detail

@@ -15,6 +15,7 @@ namespace geodescent::detail {
 struct SparsePattern {
   std::span<const int> starts;
   std::span<const int> rows;
+  std::span<const int> block_order{};  ///< An order in which to eliminate them, if one is known.
 
   Index size() const { return std::ssize(starts) - 1; }
   std::span<const int> column(Index j) const {
@@ -63,6 +64,10 @@ struct Elimination {
   Buffer<Place> places;          ///< For the lower triangle, one node after another.
   Index entries = 0;
 };
+
+/// The blocks in the order of approximate minimum degree (Amestoy, Davis and Duff, 1996), which
+/// suits every pattern with the same links between its blocks.
+std::vector<int> minimum_degree_order(const SparsePattern& pattern);
 
 /// Throws std::length_error, quickly, if the factor would have more than about `most_entries`.
 Elimination plan_elimination(const SparsePattern& pattern, Index most_entries);

@@ -14,9 +14,10 @@
 
 namespace geodescent::detail {
 
-inline SparsePattern pattern_of(const LowerTriangle& a) {
+inline SparsePattern pattern_of(const LowerTriangle& a, std::span<const int> block_order = {}) {
   return {{a.outerIndexPtr(), static_cast<std::size_t>(a.cols() + 1)},
-          {a.innerIndexPtr(), static_cast<std::size_t>(a.nonZeros())}};
+          {a.innerIndexPtr(), static_cast<std::size_t>(a.nonZeros())},
+          block_order};
 }
 
 /// Factors matrices of one pattern.
