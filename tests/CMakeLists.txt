@@ -92,31 +92,35 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize|-stdlib=libc")
   set_tests_properties(package PROPERTIES COST 100)
 endif()
 
-add_test(NAME concept_errors
-  COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DGEODESCENT_MISUSE
-          "-I$<JOIN:$<TARGET_PROPERTY:mistakes,INCLUDE_DIRECTORIES>,;-I>"
-          ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/missing_members.cpp
-  COMMAND_EXPAND_LISTS)
-set_tests_properties(concept_errors PROPERTIES
-  PASS_REGULAR_EXPRESSION "m\\.project\\(.*m\\.log\\(.*p\\.cost\\(.*refers to its own variables")
-
 add_library(mistakes OBJECT fixtures/mistakes.cpp)
 target_link_libraries(mistakes PRIVATE geodescent::generic)
-foreach(case "NO_GRADIENT:needs a gradient" "NO_HESSIAN:FiniteDifferences{problem}" "NEWTON:needs a Hessian"
-        "DIRECTION:must return a Direction" "ADVANCE:Return std::nullopt to go on"
-        "BARE_DIRECTION:Give it to Descent" "PLAIN_RESIDUAL:Take each argument as const auto"
-        "BOOLEAN:not bool" "BOOLEAN_JOINED:not bool" "MUTABLE:Remove mutable"
-        "MUTABLE_JOINED:Remove mutable" "COMMA:not with a comma"
-        "NOT_CONST:start has the wrong signature" "REFERENCE:defect has the wrong signature")
-  string(REGEX MATCH "^([A-Z_]+):(.*)" _ ${case})
-  add_test(NAME mistake_${CMAKE_MATCH_1}
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/first_error.sh ${CMAKE_MATCH_2} ${CMAKE_CXX_COMPILER}
-            -std=c++20 -fsyntax-only -DMISTAKE=${CMAKE_MATCH_1}
-            -DGEODESCENT_LINKS_CORE -DGEODESCENT_LINKS_MANIFOLDS -DGEODESCENT_LINKS_SOLVERS
+if(CMAKE_CXX_FLAGS MATCHES sanitize) # These tests only compile, so a sanitizer adds nothing to them.
+  set_target_properties(mistakes PROPERTIES EXCLUDE_FROM_ALL ON)
+else()
+  add_test(NAME concept_errors
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DGEODESCENT_MISUSE
             "-I$<JOIN:$<TARGET_PROPERTY:mistakes,INCLUDE_DIRECTORIES>,;-I>"
-            ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/mistakes.cpp
+            ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/missing_members.cpp
     COMMAND_EXPAND_LISTS)
-endforeach()
+  set_tests_properties(concept_errors PROPERTIES
+    PASS_REGULAR_EXPRESSION "m\\.project\\(.*m\\.log\\(.*p\\.cost\\(.*refers to its own variables")
+
+  foreach(case "NO_GRADIENT:needs a gradient" "NO_HESSIAN:FiniteDifferences{problem}" "NEWTON:needs a Hessian"
+          "DIRECTION:must return a Direction" "ADVANCE:Return std::nullopt to go on"
+          "BARE_DIRECTION:Give it to Descent" "PLAIN_RESIDUAL:Take each argument as const auto"
+          "BOOLEAN:not bool" "BOOLEAN_JOINED:not bool" "MUTABLE:Remove mutable"
+          "MUTABLE_JOINED:Remove mutable" "COMMA:not with a comma"
+          "NOT_CONST:start has the wrong signature" "REFERENCE:defect has the wrong signature")
+    string(REGEX MATCH "^([A-Z_]+):(.*)" _ ${case})
+    add_test(NAME mistake_${CMAKE_MATCH_1}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/first_error.sh ${CMAKE_MATCH_2} ${CMAKE_CXX_COMPILER}
+              -std=c++20 -fsyntax-only -DMISTAKE=${CMAKE_MATCH_1}
+              -DGEODESCENT_LINKS_CORE -DGEODESCENT_LINKS_MANIFOLDS -DGEODESCENT_LINKS_SOLVERS
+              "-I$<JOIN:$<TARGET_PROPERTY:mistakes,INCLUDE_DIRECTORIES>,;-I>"
+              ${CMAKE_CURRENT_SOURCE_DIR}/fixtures/mistakes.cpp
+      COMMAND_EXPAND_LISTS)
+  endforeach()
+endif()
 
 add_library(generic_copy OBJECT fixtures/mixed_linkage.cpp)
 add_executable(mixed_linkage fixtures/mixed_linkage.cpp $<TARGET_OBJECTS:generic_copy>)

@@ -27,7 +27,7 @@ void follow_screws(detail::In x, detail::Out tangent) {
     };
     double* const v = &tangent[i * Poses::dimension()];
     Vector axis{0, 0, v[N]};
-    for (int r = 0; N == 3 && r < N; ++r)
+    for (Index r = 0; N == 3 && r < N; ++r)
       axis[r] = detail::small::sum<N>([&](int k) { return x[12 * i + 4 * r + k] * v[N + k]; });
     const double angle = std::sqrt(axis[0] * axis[0] + axis[1] * axis[1] + axis[2] * axis[2]);
     if (angle == 0) continue;

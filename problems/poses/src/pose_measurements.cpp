@@ -23,7 +23,7 @@ class PoseBlocks {
     for (Index j = 0; j < poses; ++j) rows_[ends_[j]++] = j;
     for (const auto& [i, j] : pairs) rows_[ends_[std::min(i, j)]++] = std::max(i, j);
     matrix.resize(width * poses, width * poses);
-    matrix.resizeNonZeros(width * width * std::ssize(rows_));
+    matrix.resizeNonZeros(std::ssize(rows_) * width * width);
     int count = 0;
     for (Index j = 0; j < poses; ++j) {
       Index* const first = &rows_[starts_[j]];

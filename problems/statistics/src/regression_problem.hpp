@@ -48,9 +48,8 @@ class RegressionProblem {
   auto preconditioner(const VectorXd& g) const {
     const VectorXd x = manifold_.place(g);
     const VectorXd v = manifold_.velocity(g);
-    const auto [lower, upper] = m().curvature_bounds();
     const double square = m().inner(x, v, v);
-    const double rate = lower == upper && lower < 0 ? std::sqrt(-lower * square) : 0;
+    const double rate = rate_of_divergence(x, v);
     std::array<double, 3> sums{1, 0, 1};
     if (rate > 0.5) {
       sums = {1e-3, 0, 1e-3};
@@ -135,6 +134,13 @@ class RegressionProblem {
     return std::isfinite(radius) ? radius : spread > 0 ? spread : 1;
   }
 
+  /// Under a constant negative curvature, nearby geodesics part by the factor e in 1 over this
+  /// time. Elsewhere it is 0.
+  double rate_of_divergence(const VectorXd& x, const VectorXd& v) const {
+    const auto [lower, upper] = m().curvature_bounds();
+    return lower == upper && lower < 0 ? std::sqrt(-lower * m().inner(x, v, v)) : 0;
+  }
+
   /// K is measured at this time before and after 0.
   double half_span(double speed) const { return std::min(1.0, manifold_.short_length / speed); }
 
@@ -198,7 +204,15 @@ class RegressionProblem {
     const VectorXd after = means.tail(size);
     const VectorXd gradient = Geodesics::joined((before - after) / (2 * half_span(norm(m(), x, v))),
                                                 (before + after) / 2);
-    return {means(0) / 2, manifold_.project(g, gradient), 1, 1e-9 * std::min(spread_, radius_)};
+    CostAndGradient<VectorXd> found{means(0) / 2, manifold_.project(g, gradient), 1,
+                                    1e-9 * std::min(spread_, radius_)};
+    // Across a long geodesic the cost is so steep that rounding keeps the gradient large. It is
+    // negligible once the gain that a preconditioned step promises is lost in the cost's rounding.
+    if (with_gradient && rate_of_divergence(x, v) > 2) {
+      const double gain = manifold_.inner(g, found.gradient, preconditioner(g)(found.gradient));
+      if (gain <= 1e-14 * means(0)) found.negligible_norm = infinity;
+    }
+    return found;
   }
 
   /// The weighted sums of d², and of K at the two times, as seen from x.
