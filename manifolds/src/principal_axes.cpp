@@ -2,6 +2,8 @@
 #include <geodescent/manifolds/detail/principal_axes.hpp>
 #include <geodescent/manifolds/detail/svd.hpp>
 
+#include "large_rows.hpp"
+
 namespace geodescent::detail {
 namespace {
 
@@ -53,7 +55,7 @@ PrincipalAxes principal_axes(const RowMatrix& vectors, Index count,
   require(std::isfinite(total), "the points are too far apart for doubles to hold their variance");
   const Spectrum<double> eigen = leading_spectrum(a, count);
   PrincipalAxes found{eigen.vectors.transpose(), eigen.values.head(count).cwiseMax(0), total,
-                      RowMatrix(vectors.rows(), count)};
+                      large_rows(vectors.rows(), count)};
   for (Index j = 0; j < count; ++j) {
     const std::span axis(&found.axes(j, 0), vectors.cols());
     if (*std::ranges::max_element(axis, {}, [](double c) { return std::abs(c); }) < 0)

@@ -5,6 +5,8 @@
 #include <geodescent/manifolds/detail/stacks.hpp>
 #include <geodescent/manifolds/detail/tangent_frame.hpp>
 
+#include "large_rows.hpp"
+
 namespace geodescent::detail {
 namespace {
 
@@ -103,7 +105,7 @@ RowMatrix TangentFrame::read(RowMatrix tangents) const {
 
 RowMatrix TangentFrame::coordinates_of(const PointSet& points) const {
   const Stacks stacks(m_);
-  RowMatrix all(points.size(), size());
+  RowMatrix all = large_rows(points.size(), size());
   chunks_on(m_, all.rows()).for_each([&](Index, Index first, Index count) {
     const RowMatrix own = read(stacks.logs_from(x_, rows_from(points, first, count)));
     std::copy_n(own.data(), own.size(), &all(first, 0));
@@ -130,7 +132,7 @@ RowMatrix TangentFrame::tangents_at(const RowMatrix& coordinates) const {
 
 RowMatrix TangentFrame::points_at(const RowMatrix& coordinates) const {
   const Stacks stacks(m_);
-  RowMatrix all(coordinates.rows(), m_.point_size());
+  RowMatrix all = large_rows(coordinates.rows(), m_.point_size());
   chunks_on(m_, all.rows()).for_each([&](Index, Index first, Index count) {
     const RowMatrix ends = stacks.exps_from(x_, tangents_at(coordinates.middleRows(first, count)));
     if (const auto lost = m_.first_outside({ends.data(), count, ends.cols()}))
