@@ -57,7 +57,7 @@ bool against_ceres(Index n, int repeats) {
   ceres::GradientProblemSolver::Options options;
   options.logging_type = ceres::SILENT;
   options.max_num_iterations = 10000;
-  options.max_lbfgs_rank = static_cast<int>(Lbfgs{}.memory);
+  options.max_lbfgs_rank = static_cast<int>(detail::FlatLbfgs::usual_capacity(n));
   options.use_approximate_eigenvalue_bfgs_scaling = true;
   options.function_tolerance = options.parameter_tolerance = 0;
   options.gradient_tolerance = 1e-7;
@@ -66,6 +66,7 @@ bool against_ceres(Index n, int repeats) {
     ceres::GradientProblemSolver::Summary summary;
     x = start;
     ceres::Solve(options, theirs, x.data(), &summary);
+    require(summary.IsSolutionUsable(), "Ceres failed: {}", summary.message);
   });
   const auto stop = GradientBelow{gradient(problem, x).norm()} || MaxIterations{};
   double cost = 0;

@@ -35,15 +35,16 @@ class PairTile {
   Index count() const { return count_; }
   double* result(Index i) const { return &work_.out[(first_ + i) * n_]; }
 
-  /// In one pass, it writes to the k-th output the sum along each row of the products u v that
-  /// terms(i, x, y, add) passes to add(k, u, v).
-  template <Object Terms, std::same_as<Lanes>... Outputs>
-  HWY_INLINE void sum(const Terms& terms, Outputs&... outputs) const {
+  /// Writes the sums along each row of the two products u v that terms(i, x, y, add) passes to
+  /// add(0, u, v) and add(1, u, v).
+  template <Object Terms>
+  HWY_INLINE void sum(Lanes& first, Lanes& second, const Terms& terms) const {
     for (Index i = 0; i < width; i += 4) {
-      std::array sums{(static_cast<void>(outputs), FourSums(hn::Zero(dr)))...};
+      FourSums a(hn::Zero(dr)), b(hn::Zero(dr));
       const auto take = [&](Index k, RowVec from_x, RowVec from_y) HWY_ATTR {
         terms(i + k, from_x, from_y, [&](int which, RowVec u, RowVec v) HWY_ATTR {
-          sums[which].each[k] = hn::MulAdd(u, v, sums[which].each[k]);
+          RowVec& total = (which == 0 ? a : b).each[k];
+          total = hn::MulAdd(u, v, total);
         });
       };
       for (Index j = 0; j < shape_.whole; j += step) {
@@ -53,28 +54,25 @@ class PairTile {
       }
       for (Index k = 0; k < 4 && shape_.whole != shape_.padded; ++k)
         take(k, shape_.load_rest(x(i + k)), shape_.load_rest(y(i + k)));
-      std::size_t next = 0;
-      (sums[next++].store_totals(&outputs[i]), ...);
+      a.store_totals(&first[i]);
+      b.store_totals(&second[i]);
     }
   }
 
-  HWY_INLINE void products(Lanes& xx, Lanes& xy, Lanes& yy) const {
-    const auto terms = [](Index, RowVec u, RowVec v, const auto& add) HWY_ATTR {
+  HWY_INLINE void squares(Lanes& xx, Lanes& yy) const {
+    sum(xx, yy, [](Index, RowVec u, RowVec v, const auto& add) HWY_ATTR {
       add(0, u, u);
-      add(1, v, u);
-      add(2, v, v);
-    };
-    sum(terms, xx, xy, yy);
+      add(1, v, v);
+    });
   }
 
   /// With w = y - λ x, it writes w·w and w·x.
   HWY_INLINE void split(const Lanes& lambda, Lanes& square, Lanes& outward) const {
-    const auto terms = [&](Index i, RowVec u, RowVec v, const auto& add) HWY_ATTR {
+    sum(square, outward, [&](Index i, RowVec u, RowVec v, const auto& add) HWY_ATTR {
       const RowVec w = hn::NegMulAdd(hn::Set(dr, lambda[i]), u, v);
       add(0, w, w);
       add(1, w, u);
-    };
-    sum(terms, square, outward);
+    });
   }
 
   void write_numbers(const Lanes& numbers) const {
@@ -168,9 +166,10 @@ bool flat_rows(const RowByRow& work) {
 bool sphere_exps(const RowByRow& work) {
   constexpr double longest_square = 1e6;  // Highway's sine is accurate up to here.
   const Lanes zeros = filled_with(0);
-  Lanes xx, vv, xv, a, b;
+  Lanes xx, vv, xv, unused, a, b;
   for (PairTile tile(work, work.x.columns); tile.advance();) {
-    tile.products(xx, xv, vv);
+    tile.squares(xx, unused);
+    tile.split(zeros, vv, xv);
     const bool are_tangent = in_all_lanes([&](Index v) HWY_ATTR {
       const Vec outward = load(xv.data(), v);
       return outward * outward <= hn::MulAdd(all(1e-10), load(vv.data(), v), all(1e-14));
@@ -197,14 +196,13 @@ bool sphere_rows(const RowByRow& work) {
   chords.weight.fill(1);
   Lanes xx, yy, lambda, outward, unused;
   for (PairTile tile(work, n); tile.advance();) {
-    const auto terms = [](Index, RowVec x, RowVec y, const auto& add) HWY_ATTR {
-      add(0, x, x);
-      add(1, y, y);
-      add(2, y - x, y - x);
-      add(3, y + x, y + x);
-    };
-    tile.sum(terms, xx, yy, chords.to_center, chords.to_antipode);
+    tile.squares(xx, yy);
     if (!work.is_checked && !(are_unit(xx) && are_unit(yy))) return false;
+    tile.sum(chords.to_center, chords.to_antipode,
+             [](Index, RowVec x, RowVec y, const auto& add) HWY_ATTR {
+               add(0, y - x, y - x);
+               add(1, y + x, y + x);
+             });
     for (Index v = 0; v < vectors; ++v) chords.measure_round(1, v);
     if (work.operation == RowOperation::distance) {
       tile.write_numbers(chords.distance);
@@ -239,7 +237,7 @@ bool hyperbolic_rows(double c, const RowByRow& work) {
     });
   };
   for (PairTile tile(work, n); tile.advance();) {
-    tile.products(xx, lambda, yy);
+    tile.squares(xx, yy);
     if (!work.is_checked && !(are_plain(xx, [&](Index i) { return tile.x(i); }) &&
                               are_plain(yy, [&](Index i) { return tile.y(i); })))
       return false;
@@ -247,6 +245,7 @@ bool hyperbolic_rows(double c, const RowByRow& work) {
       if (yy[i] < xx[i]) tile.swap(i);
       xx[i] = std::min(xx[i], yy[i]);
     }
+    tile.split(filled_with(0), square, lambda);
     const auto inverse_at = [&](Index v) HWY_ATTR {
       return hn::IfThenElseZero(load(xx.data(), v) > all(1e-290), all(1) / load(xx.data(), v));
     };

@@ -51,7 +51,7 @@ auto transposed(const A& a) {
 
 /// A B, over the first N columns of A and the first N rows of B.
 template <Dense Matrix, int N = Matrix::RowsAtCompileTime, Entries A, Entries B>
-Matrix product(const A& a, const B& b) {
+[[gnu::always_inline]] inline Matrix product(const A& a, const B& b) {
   return tabulated<Matrix>(
       [&](int i, int j) { return sum<N>([&](int k) { return a(i, k) * b(k, j); }); });
 }
