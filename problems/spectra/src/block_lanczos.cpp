@@ -5,6 +5,8 @@
 #include <geodescent/problems/detail/block_lanczos.hpp>
 #include <numeric>
 
+#include "column_dots.hpp"
+
 namespace geodescent::detail {
 
 using Eigen::MatrixXd;
@@ -27,13 +29,6 @@ void combine(const Tall& a, const MatrixXd& c, Eigen::Ref<MatrixXd> out, bool su
       {dense::view(out), dense::view(a), dense::view(c), subtracts ? -1.0 : 1.0, subtracts});
 }
 
-/// The inner product of each column with its image.
-Eigen::VectorXd rayleigh_quotients(const MatrixXd& vectors, const MatrixXd& images) {
-  Eigen::VectorXd quotients(vectors.cols());
-  for (Index j = 0; j < vectors.cols(); ++j) quotients(j) = vectors.col(j).dot(images.col(j));
-  return quotients;
-}
-
 /// Up to this size, the whole space is a last resort for a matrix that is not dense already.
 constexpr Index largest_whole_space = 4000;
 
@@ -53,7 +48,7 @@ BlockLanczos::BlockLanczos(SymmetricMap matrix, const MatrixXd& start, double to
   basis_.leftCols(count_) = start;
   append_images(count_);
   images_ = basis_images_.leftCols(count_);
-  values_ = rayleigh_quotients(start, images_);
+  values_ = column_dots(start, images_);
   std::iota(unfinished_.begin(), unfinished_.end(), 0);
 }
 
@@ -105,7 +100,7 @@ void BlockLanczos::solve_directly() {
   size_ = matrix_.size();
   vectors_ = std::move(found.vectors);
   images_ = matrix_.times(vectors_) / matrix_.scale();
-  values_ = rayleigh_quotients(vectors_, images_);
+  values_ = column_dots(vectors_, images_);
   unfinished_.clear();
 }
 
@@ -197,7 +192,7 @@ void BlockLanczos::rayleigh_ritz() {
   }
   combine(basis_.leftCols(size_), descending.leftCols(count_), vectors_);
   combine(basis_images_.leftCols(size_), descending.leftCols(count_), images_);
-  values_ = rayleigh_quotients(vectors_, images_);
+  values_ = column_dots(vectors_, images_);
 }
 
 /// Lists the eigenpairs that have not converged. Rounding keeps a residual from falling below about

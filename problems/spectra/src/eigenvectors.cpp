@@ -3,6 +3,8 @@
 #include <geodescent/stop_rules.hpp>
 #include <utility>
 
+#include "column_dots.hpp"
+
 namespace geodescent {
 namespace {
 
@@ -59,10 +61,7 @@ Eigen::MatrixXd Eigenvectors::start() const {
 }
 
 Eigen::VectorXd Eigenvectors::eigenvalues(const Eigen::MatrixXd& x) const {
-  const Eigen::MatrixXd g = derivative(x);
-  Eigen::VectorXd values(x.cols());
-  for (Index j = 0; j < x.cols(); ++j) values(j) = x.col(j).dot(g.col(j)) / factors_(j);
-  return values;
+  return detail::column_dots(x, derivative(x)).cwiseQuotient(factors_);
 }
 
 Review<Eigen::MatrixXd> Eigenvectors::review(const Eigen::MatrixXd& x) const {

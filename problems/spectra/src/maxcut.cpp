@@ -2,6 +2,7 @@
 #include <geodescent/manifolds/detail/matrices.hpp>
 #include <geodescent/problems/maxcut.hpp>
 
+#include "column_dots.hpp"
 #include "dual_matrix.hpp"
 
 namespace geodescent {
@@ -37,9 +38,7 @@ detail::DualMatrix dual_matrix(const Adjacency& weights, const VectorXd& multipl
 
 /// Half the inner product of each node's vector with its column of the derivative.
 VectorXd multipliers_at(const MatrixXd& y, const MatrixXd& g) {
-  VectorXd multipliers(y.cols());
-  for (Index j = 0; j < y.cols(); ++j) multipliers(j) = y.col(j).dot(g.col(j)) / 2;
-  return multipliers;
+  return detail::column_dots(y, g) / 2;
 }
 
 /// Moves single nodes for as long as that makes the cut heavier. The sides are 1 and -1.
@@ -163,10 +162,9 @@ bool MaxCut::is_cheaply_certified(const MatrixXd& y, const MatrixXd& g) const {
 }
 
 std::function<MatrixXd(const MatrixXd&)> MaxCut::hessian(const MatrixXd& y) const {
-  return
-      [this, y, multipliers = VectorXd(2 * multipliers_at(y, derivative(y)))](const MatrixXd& v) {
-        return manifold_.project<double>(y, derivative(v) - detail::scale_columns(v, multipliers));
-      };
+  return [this, y, multipliers = detail::column_dots(y, derivative(y))](const MatrixXd& v) {
+    return manifold_.project<double>(y, derivative(v) - detail::scale_columns(v, multipliers));
+  };
 }
 
 Certificate MaxCut::certify(const MatrixXd& y) const {
