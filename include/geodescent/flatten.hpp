@@ -67,7 +67,7 @@ void copy_matrix(To to, const From& from) {
 template <Flat T, Object Visitor>
 void for_each_part(T& value, const Visitor& visit) {
   if constexpr (std::same_as<T, double>) {
-    Eigen::Map<Eigen::Matrix<double, 1, 1>> number(&value);
+    Eigen::Map<Eigen::Matrix<T, 1, 1>> number(&value);
     visit(number);
   } else if constexpr (Dense<T>) {
     visit(value);

@@ -109,7 +109,7 @@ class PointSet {
       if (detail::flat_size(points[i]) != rows.cols()) {
         detail::refuse_row(i, "its size differs from that of the first point");
       }
-      flatten(points[i], rows.row(i).data());
+      flatten(points[i], rows.data() + i * rows.cols());
     }
     return rows;
   }

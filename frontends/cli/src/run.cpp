@@ -1,6 +1,7 @@
 #include "run.hpp"
 
 #include <geodescent/bundled.hpp>
+#include <geodescent/detail/store/ranks.hpp>
 #include <geodescent/job/container.hpp>
 #include <geodescent/job/version.hpp>
 #include <geodescent/manifolds/detail/packed_rows.hpp>

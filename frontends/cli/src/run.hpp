@@ -1,10 +1,13 @@
 #pragma once
 
-#include <geodescent/detail/store/ranks.hpp>
 #include <iosfwd>
 #include <memory>
 #include <string>
 #include <vector>
+
+namespace geodescent::detail {
+class Ranks;
+}
 
 namespace geodescent::cli {
 

@@ -121,14 +121,17 @@ GEODESCENT_MANIFOLDS_ABI void cluster_sums(const M& m, const Rows& centers, cons
     }
     std::vector<std::vector<Index>> members(centers.size);
     for (Index i = 0; i < rows.size; ++i) members[labels[i]].push_back(i);
-    Eigen::Map<RowMatrix> out(sums.data(), centers.size, std::ssize(sums) / centers.size);
+    const Index width = std::ssize(sums) / centers.size;
     detail::for_each_point(m, centers, [&](Index c, const PointOf<M>& center) {
       std::vector<Index> indices = members[c];
       for (Index& i : indices) i = rows.index(i);
       std::vector<double> own(indices.size());
       const auto sum = log_sum(m, center, rows.select(indices), own);
-      flatten(sum.log, &out(c, 0));
-      out.row(c).tail(3) << sum.weight, sum.squared_distance, sum.smoothness;
+      const std::span<double> row = sums.subspan(c * width, width);
+      flatten(sum.log, row.data());
+      row[width - 3] = sum.weight;
+      row[width - 2] = sum.squared_distance;
+      row[width - 1] = sum.smoothness;
       for (std::size_t j = 0; j < own.size(); ++j) distances[members[c][j]] = own[j];
     });
   }

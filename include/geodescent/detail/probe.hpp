@@ -40,7 +40,7 @@ class Probe {
  public:
   using Point = PointOf<M>;
   using Tangent = TangentOf<M>;
-  using Vector = Eigen::VectorXd;
+  using Vector = Deferred<Eigen::VectorXd, M>;
 
   /// A tangent's part across all earlier axes, as a unit vector of the ambient space.
   struct Axis {

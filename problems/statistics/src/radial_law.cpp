@@ -1,7 +1,7 @@
 #include "radial_law.hpp"
 
-#include <boost/math/quadrature/gauss.hpp>
 #include <geodescent/detail/run/scales.hpp>
+#include <geodescent/manifolds/detail/svd.hpp>
 #include <geodescent/unique_means.hpp>
 
 namespace geodescent::detail {
@@ -25,6 +25,15 @@ double bisected(double inside, double outside, int steps, const Test& holds) {
     (holds(middle) ? inside : outside) = middle;
   }
   return outside;
+}
+
+/// The nodes of the Gauss-Legendre rule on [-1, 1] are the eigenvalues of this matrix. Each weight
+/// is twice the square of an eigenvector's first entry (Golub and Welsch, 1969).
+Spectrum<double> legendre_spectrum(Index nodes) {
+  Eigen::MatrixXd jacobi = Eigen::MatrixXd::Zero(nodes, nodes);
+  for (Index k = 1; k < nodes; ++k)
+    jacobi(k, k - 1) = jacobi(k - 1, k) = 1 / std::sqrt(4 - std::pow(k, -2));
+  return spectrum(jacobi);
 }
 
 }  // namespace
@@ -91,16 +100,15 @@ RadialLaw::Moments RadialLaw::moments(double deviation) const {
   const double top = log_density(peak);
   const auto counts = [&](double u) { return log_density(u) > top - depth; };
 
-  using Rule = boost::math::quadrature::gauss<double, 30>;
+  static const Spectrum<double> rule = legendre_spectrum(30);
   std::array<double, 3> sums{};  // Of the powers of u² less its value at the peak.
   for (const double limit : {std::max(peak - width, 0.0), std::min(peak + width, end)}) {
     const double half = (bisected(peak, limit, 10, counts) - peak) / 2;
-    for (std::size_t i = 0; i < Rule::abscissa().size(); ++i) {
-      for (const double sign : {-1.0, 1.0}) {
-        const double u = peak + half * (1 + sign * Rule::abscissa()[i]);
-        double term = std::abs(half) * Rule::weights()[i] * std::exp(log_density(u) - top);
-        for (double& sum : sums) sum += std::exchange(term, term * (u - peak) * (u + peak));
-      }
+    for (Index i = 0; i < rule.values.size(); ++i) {
+      const double u = peak + half * (1 + rule.values(i));
+      const double weight = 2 * std::pow(rule.vectors(0, i), 2);
+      double term = std::abs(half) * weight * std::exp(log_density(u) - top);
+      for (double& sum : sums) sum += std::exchange(term, term * (u - peak) * (u + peak));
     }
   }
   const double excess = sums[1] / sums[0];

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <geodescent/detail/build/vector_targets.hpp>
+#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/panels.cpp"
@@ -102,7 +103,7 @@ bool factor_columns_here(double* panel, Index stride, Index height, Index width)
     double* column = panel + j * stride + j;
     for (Index k = 0; k < j; ++k)
       subtract_multiple(column, panel[k * stride + j], panel + k * stride + j, height - j);
-    if (!(column[0] > 0 && column[0] < infinity)) return false;
+    if (!(column[0] > 0 && column[0] < std::numeric_limits<double>::infinity())) return false;
     const double scale = 1 / std::sqrt(column[0]);
     for (Index i = 0; i < height - j; ++i) column[i] *= scale;
   }

@@ -2,9 +2,13 @@
 
 // The dense work inside a sparse Cholesky factorization. Matrices lie column after column.
 
-#include <geodescent/solvers/detail/elimination.hpp>
+#include <geodescent/detail/dense/view.hpp>
+#include <geodescent/solvers/detail/row_run.hpp>
+#include <span>
 
 namespace geodescent::detail {
+
+using dense::Index;  // The kernels compile faster without Eigen.
 
 /// C -= A Bᵀ on and below the diagonal of C, where B is the top of A. Entries just above it may
 /// change too.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <geodescent/batch.hpp>
+#include <geodescent/detail/dense/passes.hpp>
 #include <geodescent/report.hpp>
 #include <vector>
 
@@ -21,7 +22,7 @@ void check_batch_laws(const M& m, const PointOf<M>& x, Random& random, Report& r
   for (Index i = 0; i < data.rows(); ++i) {
     points.push_back(random_point(m, random));
     weights.push_back(0.5 + random.uniform());
-    flatten(points.back(), data.row(i).data());
+    flatten(points.back(), &data(i, 0));
   }
   const Rows all{data.data(), data.rows(), data.cols(), weights.data()};
   const Rows rows = all.slice(0, count);
@@ -53,10 +54,11 @@ void check_batch_laws(const M& m, const PointOf<M>& x, Random& random, Report& r
     for (Index c = 0; c < center_count; ++c) {
       const auto sum =
           log_sum(m, points[count + c], rows.slice(4 * c, std::min<Index>(4, count - 4 * c)));
-      Eigen::VectorXd row(totals.cols() - 1);
-      row << flatten(sum.log), sum.weight, sum.squared_distance;
-      for (Index j = 0; j < row.size(); ++j)
-        compare("cluster_sums agrees with a loop", totals(c, j), row(j));
+      std::vector<double> row(flat_size(sum.log));
+      flatten(sum.log, row.data());
+      row.insert(row.end(), {sum.weight, sum.squared_distance});
+      for (Index j = 0; j < std::ssize(row); ++j)
+        compare("cluster_sums agrees with a loop", totals(c, j), row[j]);
     }
   }
 
@@ -71,8 +73,9 @@ void check_batch_laws(const M& m, const PointOf<M>& x, Random& random, Report& r
     logs(m, centers, rows, std::span(toward.data(), toward.size()));
     for (Index pair = 0; pair < toward.rows(); ++pair) {
       const Eigen::VectorXd v = flatten(log(m, points[count + pair / count], points[pair % count]));
-      compare("logs agrees with a loop", (toward.row(pair).transpose() - v).norm() / (1 + v.norm()),
-              0);
+      double square = 0;
+      for (Index j = 0; j < v.size(); ++j) square += std::pow(toward(pair, j) - v(j), 2);
+      compare("logs agrees with a loop", std::sqrt(square) / (1 + std::sqrt(dense::dot(v, v))), 0);
     }
   }
 

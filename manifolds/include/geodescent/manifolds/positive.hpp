@@ -25,7 +25,7 @@ struct Positive {
   SpaceForm space_form() const;
   double longest_step() const { return 40 * std::sqrt(n); }
   double rounding_floor(const Point&) const { return detail::epsilon * std::sqrt(n); }
-  Point random_point(Random& random) const { return exp<double>(Point::Ones(n), random.normal(n)); }
+  GEODESCENT_EIGEN_ABI Point random_point(Random& random) const;
 
   double defect(const Point& x) const;
 
@@ -41,8 +41,8 @@ struct Positive {
     return v;
   }
 
-  Tangent whiten(const Point& x, const Tangent& v) const { return v.cwiseQuotient(x); }
-  Tangent unwhiten(const Point& x, const Tangent& numbers) const { return numbers.cwiseProduct(x); }
+  GEODESCENT_EIGEN_ABI Tangent whiten(const Point& x, const Tangent& v) const;
+  GEODESCENT_EIGEN_ABI Tangent unwhiten(const Point& x, const Tangent& numbers) const;
 
   /// x exp(v / x)
   template <Real T>

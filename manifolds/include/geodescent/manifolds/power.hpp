@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <geodescent/detail/admission.hpp>
+#include <geodescent/detail/dense/passes.hpp>
 #include <geodescent/detail/diagnostics/members.hpp>
 #include <geodescent/detail/factor_steps.hpp>
 #include <geodescent/detail/lazy.hpp>
@@ -71,7 +72,7 @@ class Power : public detail::Factorwise<Power<M>, RowMatrix, RowMatrix, RowMatri
 
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): these add shortcuts and a check
   double inner(const Point& x, const Tangent& u, const Tangent& v) const {
-    if (is_left_invariant(x, u) && is_left_invariant(x, v)) return u.cwiseProduct(v).sum();
+    if (is_left_invariant(x, u) && is_left_invariant(x, v)) return detail::dense::dot(u, v);
     return Operations::inner(x, u, v);
   }
 

@@ -241,9 +241,15 @@ struct BasicSpd {
 
   /// The share of the skew part, once the diagonal is scaled to 1, so that no huge entry hides it.
   static double asymmetry(const Point& x) {
-    const Eigen::VectorXd unit = x.diagonal().cwiseAbs().cwiseSqrt().cwiseInverse();
-    const Point balanced = unit.asDiagonal() * x * unit.asDiagonal();
-    return detail::skew_part(balanced).norm() / balanced.norm();
+    using detail::frobenius;
+    Eigen::VectorXd unit(x.rows());
+    for (Index i = 0; i < x.rows(); ++i) unit(i) = 1 / std::sqrt(std::abs(x(i, i)));
+    Point balanced(x.rows(), x.cols());
+    for (Index j = 0; j < x.cols(); ++j) {
+      for (Index i = 0; i < x.rows(); ++i) balanced(i, j) = unit(i) * x(i, j) * unit(j);
+    }
+    const Point skew = detail::skew_part(balanced);
+    return std::sqrt(frobenius(skew, skew) / frobenius(balanced, balanced));
   }
 
   /// Rounding can leave a singular matrix with a tiny positive pivot. Its rounding floor is then

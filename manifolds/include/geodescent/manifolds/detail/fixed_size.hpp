@@ -34,7 +34,8 @@ class RowReader {
   RowReader(const RowMatrix& rows, T shape) : rows_(rows), value_(std::move(shape)) {}
 
   const T& operator()(Index i) {
-    unflatten(numbers_of(rows_.row(i)), value_);
+    const double* const row = rows_.data() + i * rows_.cols();
+    unflatten({row, row + rows_.cols()}, value_);
     return value_;
   }
 

@@ -13,6 +13,20 @@ GEODESCENT_MANIFOLDS_INLINE SpaceForm Positive::space_form() const {
   return {0, n, to_image, to_tangent};
 }
 
+GEODESCENT_MANIFOLDS_INLINE Eigen::VectorXd Positive::random_point(Random& random) const {
+  return exp<double>(Point::Ones(n), random.normal(n));
+}
+
+GEODESCENT_MANIFOLDS_INLINE Eigen::VectorXd Positive::whiten(const Point& x,
+                                                             const Tangent& v) const {
+  return v.cwiseQuotient(x);
+}
+
+GEODESCENT_MANIFOLDS_INLINE Eigen::VectorXd Positive::unwhiten(const Point& x,
+                                                               const Tangent& numbers) const {
+  return numbers.cwiseProduct(x);
+}
+
 GEODESCENT_MANIFOLDS_INLINE double Positive::defect(const Point& x) const {
   return x.size() == n && x.minCoeff() > 0 ? 0 : detail::infinity;
 }

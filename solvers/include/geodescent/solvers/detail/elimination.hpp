@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <geodescent/detail/store/buffer.hpp>
+#include <geodescent/solvers/detail/row_run.hpp>
 #include <geodescent/types.hpp>
 #include <span>
 #include <vector>
@@ -28,13 +29,6 @@ struct SparsePattern {
     const auto found = std::ranges::lower_bound(own, i);
     return found != own.end() && *found == i ? starts[j] + (found - own.begin()) : -1;
   }
-};
-
-/// Neighboring rows of a node's `below` that are neighbors in its parent too.
-struct RowRun {
-  int first;
-  int in_parent;
-  int size;
 };
 
 /// Neighboring columns of a Cholesky factor that have the same rows, and so make a dense panel.
