@@ -3,6 +3,7 @@
 #include "dense/kernels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <geodescent/detail/build/vector_targets.hpp>
 #include <geodescent/detail/dense/column_loops.hpp>
 
@@ -21,11 +22,12 @@
 namespace geodescent::detail::dense::kernels {
 
 HWY_EXPORT(multiply_here);
+HWY_EXPORT(real_blocks_here);
 HWY_EXPORT(combine_here);
 HWY_EXPORT(dots_here);
 HWY_EXPORT(column_dots_here);
 HWY_EXPORT(combine_columns_here);
-HWY_EXPORT(inverse_roots_here);
+HWY_EXPORT(step_columns_here);
 HWY_EXPORT(round_to_floats_here);
 HWY_EXPORT(float_dots_here);
 HWY_EXPORT(add_floats_here);
@@ -33,6 +35,10 @@ HWY_EXPORT(add_symmetric_product_here);
 HWY_EXPORT(rotate_here);
 
 void multiply(const Product<double>& product) { HWY_DYNAMIC_DISPATCH(multiply_here)(product); }
+
+void real_blocks(View<const double> parts, std::array<double, 3> signs, double* out) {
+  HWY_DYNAMIC_DISPATCH(real_blocks_here)(parts, signs, out);
+}
 
 void combine(std::span<const Term> terms, Index first, Index end, double* out) {
   HWY_DYNAMIC_DISPATCH(combine_here)(terms, first, end, out);
@@ -51,7 +57,9 @@ void combine_columns(const double* a, const double* u, const double* b, const do
   HWY_DYNAMIC_DISPATCH(combine_columns_here)(a, u, b, v, out);
 }
 
-void inverse_roots(std::span<double> numbers) { HWY_DYNAMIC_DISPATCH(inverse_roots_here)(numbers); }
+void step_columns(const double* x, double t, const double* v, View<double> y, double* shrinks) {
+  HWY_DYNAMIC_DISPATCH(step_columns_here)(x, t, v, y, shrinks);
+}
 
 void round_to_floats(std::span<double> v, double unit, float* out) {
   HWY_DYNAMIC_DISPATCH(round_to_floats_here)(v, unit, out);

@@ -2,12 +2,16 @@
 
 // The work on one tile, on one thread, with the best instruction set that the processor has.
 
+#include <array>
 #include <geodescent/detail/dense/library.hpp>
 
 namespace geodescent::detail::dense::kernels {
 
 /// C is stored by columns.
 void multiply(const Product<double>& product);
+
+/// As `plain_real_blocks`.
+void real_blocks(View<const double> parts, std::array<double, 3> signs, double* out);
 
 /// On the numbers from `first` up to `end`.
 void combine(std::span<const Term> terms, Index first, Index end, double* out);
@@ -17,7 +21,7 @@ void dots(std::span<const Pair> pairs, Index first, Index end, double* out);
 void column_dots(View<const double> u, const double* v, double* out);
 void combine_columns(const double* a, const double* u, const double* b, const double* v,
                      View<double> out);
-void inverse_roots(std::span<double> numbers);
+void step_columns(const double* x, double t, const double* v, View<double> y, double* shrinks);
 void round_to_floats(std::span<double> v, double unit, float* out);
 void float_dots(const float* a, const float* b, Pair doubles, Index size, double* out);
 void add_floats(double s, const float* a, double t, const float* b, std::span<double> out);

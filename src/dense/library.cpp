@@ -21,12 +21,12 @@ constinit const Library compiled_library{
     routines::dots,
     kernels::column_dots,
     kernels::combine_columns,
-    kernels::inverse_roots};
+    kernels::step_columns};
 
 template void copy(View<const double>, View<double>);
 template void copy(View<const std::complex<double>>, View<std::complex<double>>);
-template void fill_upper(View<double>);
-template void fill_upper(View<std::complex<double>>);
+template void fill_upper(View<double>, double);
+template void fill_upper(View<std::complex<double>>, double);
 template void mirror(View<double>, double);
 template void mirror(View<std::complex<double>>, double);
 template class Exponential<double>;

@@ -91,13 +91,25 @@ void combine_columns_here(const double* a, const double* u, const double* b, con
   plain_combine_columns(a, u, b, v, out);
 }
 
-void inverse_roots_here(std::span<double> numbers) {
+HWY_INLINE void take_inverse_roots(std::span<double> numbers) {
   const auto from = [&]<class Tag>(Tag d, Index i) HWY_ATTR {
     for (constexpr Index step = hn::MaxLanes(Tag()); i + step <= std::ssize(numbers); i += step)
       hn::StoreU(hn::Div(hn::Set(d, 1), hn::Sqrt(hn::LoadU(d, &numbers[i]))), d, &numbers[i]);
     return i;
   };
   from(one_double, from(doubles, 0));
+}
+
+void step_columns_here(const double* x, double t, const double* v, View<double> y,
+                       double* shrinks) {
+  if (y.row_step != 1 || y.rows <= most_interleaved) {
+    plain_sum_columns(x, t, v, y, shrinks);
+  } else {  // The compiler may not reorder the sum over a long column.
+    combine_here(std::array<Term, 2>{{{1, x}, {t, v}}}, 0, y.rows * y.columns, y.data);
+    column_dots_here(y.read_only(), y.data, shrinks);
+  }
+  take_inverse_roots(std::span(shrinks, y.columns));
+  plain_scale_columns(y, shrinks);
 }
 
 }  // namespace geodescent::detail::dense::kernels::HWY_NAMESPACE

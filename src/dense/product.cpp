@@ -25,7 +25,8 @@ void multiply_tile(const Product<double>& given) {
 }
 
 void multiply_tile(const Product<std::complex<double>>& p) {
-  multiply_by_parts(p, [](const Product<double>& real) { multiply_tile(real); });
+  multiply_by_parts(
+      p, [](const Product<double>& real) { multiply_tile(real); }, kernels::real_blocks);
 }
 
 /// Each tile takes a stretch of the long sums, and the tiles' results are added in order.

@@ -1,5 +1,5 @@
-// The kernels of a real product. Both keep a tile of C in the registers, as Goto and van de Geijn
-// (2008) do, but read B where it lies, and skip what a Band rules out.
+// The kernels of a product. Both real ones keep a tile of C in the registers, as Goto and van de
+// Geijn (2008) do, but read B where it lies, and skip what a Band rules out.
 
 HWY_BEFORE_NAMESPACE();
 namespace geodescent::detail::dense::kernels::HWY_NAMESPACE {
@@ -190,6 +190,30 @@ void multiply_here(const Product<double>& p) {
     multiply({p.c, p.a.some_columns(first, size), p.b.some_rows(first, size), p.weight,
               p.adds || first > 0});
   }
+}
+
+void real_blocks_here(View<const double> parts, std::array<double, 3> signs, double* out) {
+#if HWY_TARGET == HWY_SCALAR
+  plain_real_blocks(parts, signs, out);
+#else
+  const Index rows = parts.rows;
+  const auto from = [&]<class Tag>(Tag d, Index first) HWY_ATTR {
+    constexpr Index step = hn::MaxLanes(Tag());
+    const Index end = rows - (rows - first) % step;
+    const auto left = hn::OddEven(hn::Set(d, signs[0]), hn::Set(d, 1));
+    const auto right = hn::OddEven(hn::Set(d, signs[2]), hn::Set(d, signs[1]));
+    for (Index j = 0; j < parts.columns && first < end; ++j) {
+      const double* const column = &parts(0, j);
+      for (Index i = first; i < end; i += step) {
+        const auto z = hn::LoadU(d, column + i);
+        hn::StoreU(hn::Mul(left, z), d, out + 2 * j * rows + i);
+        hn::StoreU(hn::Mul(right, hn::Reverse2(d, z)), d, out + (2 * j + 1) * rows + i);
+      }
+    }
+    return end;
+  };
+  from(hn::CappedTag<double, 2>(), from(doubles, 0));
+#endif
 }
 
 }  // namespace geodescent::detail::dense::kernels::HWY_NAMESPACE

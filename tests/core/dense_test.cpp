@@ -81,6 +81,25 @@ TEST_CASE("products that are cut into tiles are right") {
   CHECK(product_is_right<double>(530, 520, 40, 3));
 }
 
+TEST_CASE("a complex product that may skip a triangle gives all of the other") {
+  Random random(2);
+  constexpr Index n = 29;
+  const Integers<Complex> a(random, n, 7, Order::by_columns), b(random, 7, n, Order::by_columns);
+  const dense::Scratch<Complex> whole(n, n);
+  dense::multiply_by_loops<Complex>({whole, a.view, b.view});
+  for (const Order order : {Order::by_columns, Order::by_rows}) {
+    const Integers<Complex> lower(random, n, n, order), upper(random, n, n, order);
+    dense::set_product(lower.view.lower(), a.view, b.view);
+    dense::set_product(upper.view.upper(), a.view, b.view);
+    Index wrong = 0;
+    for (Index j = 0; j < n; ++j) {
+      for (Index i = j; i < n; ++i)
+        wrong += lower.view(i, j) != whole(i, j) || upper.view(j, i) != whole(j, i);
+    }
+    CHECK(wrong == 0);
+  }
+}
+
 TEST_CASE("a pass over long vectors combines and multiplies them") {
   Random random(1);
   for (const Index n : {1, 37, 40'003}) {

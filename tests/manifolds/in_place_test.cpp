@@ -70,6 +70,7 @@ TEST_CASE("a manifold that works in place agrees with its own members") {
   check_against_members(Rotations{3}, "rotations:n=3");
   check_against_members(Rotations{9}, "rotations:n=9");
   check_against_members(Unitary{5}, "unitary:n=5");
+  check_against_members(Unitary{27}, "unitary:n=27");
   check_against_members(Spd{2}, "spd:n=2");
   check_against_members(Spd{27}, "spd:n=27");
   check_against_members(Hpd{5}, "hpd:n=5");

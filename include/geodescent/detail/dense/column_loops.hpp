@@ -3,6 +3,7 @@
 // Passes over the columns of matrices that are stored alike, of which one argument gives the shape.
 // The library compiles these same loops for each instruction set.
 
+#include <array>
 #include <geodescent/detail/dense/view.hpp>
 
 namespace geodescent::detail::dense {
@@ -62,6 +63,62 @@ template <class Loop>
   };
   // The compiler vectorizes only if it knows which of the two it is.
   u == out.data ? from(out.data) : from(u);
+}
+
+/// Writes Y = X + t V, and the squared norm of each of its columns.
+[[gnu::always_inline]] inline void plain_sum_columns(const double* __restrict x, double t,
+                                                     const double* __restrict v,
+                                                     const View<double> y,
+                                                     double* __restrict squares) {
+  const auto square_at = [&](Index k) __attribute__((always_inline)) {
+    const double sum = y.data[k] = x[k] + t * v[k];
+    return sum * sum;
+  };
+  if (y.row_step != 1) {
+    for (Index j = 0; j < y.columns; ++j) squares[j] = square_at(j);
+    for (Index at = y.row_step; at < y.rows * y.row_step; at += y.row_step) {
+      for (Index j = 0; j < y.columns; ++j) squares[j] += square_at(at + j);
+    }
+    return;
+  }
+  with_height(
+      y.rows, [&](auto rows) __attribute__((always_inline)) {
+        for (Index j = 0; j < y.columns; ++j) {
+          double sum = square_at(j * rows);
+          for (Index i = 1; i < rows; ++i) sum += square_at(j * rows + i);
+          squares[j] = sum;
+        }
+      });
+}
+
+/// Replaces Y by Y diag(a).
+[[gnu::always_inline]] inline void plain_scale_columns(const View<double> y,
+                                                       const double* __restrict a) {
+  if (y.row_step != 1) {
+    for (Index at = 0; at < y.rows * y.row_step; at += y.row_step) {
+      for (Index j = 0; j < y.columns; ++j) y.data[at + j] *= a[j];
+    }
+    return;
+  }
+  with_height(
+      y.rows, [&](auto rows) __attribute__((always_inline)) {
+        for (Index j = 0; j < y.columns; ++j) {
+          for (Index i = 0; i < rows; ++i) y.data[j * rows + i] *= a[j];
+        }
+      });
+}
+
+/// Writes two real columns for each complex one, in which an entry z has become the block
+/// [Re z, signs[1] Im z; signs[0] Im z, signs[2] Re z].
+inline void plain_real_blocks(View<const double> parts, std::array<double, 3> signs, double* out) {
+  for (Index j = 0; j < parts.columns; ++j, out += 2 * parts.rows) {
+    for (Index i = 0; i < parts.rows; i += 2) {
+      out[i] = parts(i, j);
+      out[i + 1] = signs[0] * parts(i + 1, j);
+      out[parts.rows + i] = signs[1] * parts(i + 1, j);
+      out[parts.rows + i + 1] = signs[2] * parts(i, j);
+    }
+  }
 }
 
 }  // namespace geodescent::detail::dense

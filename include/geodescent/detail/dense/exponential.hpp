@@ -22,8 +22,8 @@ class Exponential {
   using R = RealOf<T>;
 
  public:
-  /// Of the multiple `weight` of this matrix.
-  Exponential(View<const T> a, double weight);
+  /// Of the multiple `weight` of this matrix. The powers of a skew one take half the work.
+  Exponential(View<const T> a, double weight, bool is_skew = false);
 
   /// The result is stored by columns, and is valid until the next call.
   View<const T> at(double t);
@@ -41,7 +41,7 @@ class Exponential {
 };
 
 template <Number T>
-Exponential<T>::Exponential(View<const T> a, double weight)
+Exponential<T>::Exponential(View<const T> a, double weight, bool is_skew)
     : n_(a.rows), room_(n_, 6 * n_, Unset{}) {
   const auto scale = [&](double factor) {
     for (Index j = 0; j < n_; ++j) scale_column(power(1), j, R(factor));
@@ -50,7 +50,10 @@ Exponential<T>::Exponential(View<const T> a, double weight)
   if (weight != 1) scale(weight);
   // The powers must not overflow.
   for (; R(0x1p128) < squared_norm(power(1)) && unit_ < 0x1p950; unit_ *= 0x1p64) scale(0x1p-64);
-  for (int k = 2; k <= 4; ++k) set_product(power(k), power(k / 2), power(k - k / 2));
+  for (int k = 2; k <= 4; ++k) {
+    set_product(is_skew ? power(k).lower() : power(k), power(k / 2), power(k - k / 2));
+    if (is_skew) fill_upper(power(k), k % 2 == 0 ? 1 : -1);
+  }
   third_ = squared_norm(power(3));
   fourth_ = squared_norm(power(4));
 }

@@ -36,17 +36,17 @@ void mirror(View<T> a, double sign) {
   }
 }
 
-/// Completes a symmetric matrix from its lower triangle.
+/// Completes a symmetric matrix from its lower triangle, or with the sign -1 a skew one.
 template <Number T>
-void fill_upper(View<T> a) {
+void fill_upper(View<T> a, double sign = 1) {
   constexpr Index side = 16;
   for (Index left = 0; left < a.columns; left += side) {
     for (Index i = left; i < a.rows; ++i) {
-      for (Index j = left; j < std::min(left + side, i); ++j) a(j, i) = conjugate(a(i, j));
+      for (Index j = left; j < std::min(left + side, i); ++j) a(j, i) = sign * conjugate(a(i, j));
     }
   }
   if constexpr (Complex<T>) {
-    for (Index i = 0; i < a.rows; ++i) a(i, i).imag(0);
+    for (Index i = 0; i < a.rows; ++i) sign > 0 ? a(i, i).imag(0) : a(i, i).real(0);
   }
 }
 
@@ -202,8 +202,8 @@ void orthonormalize(View<T> a, View<T> inverse = {}) {
 }
 
 #ifdef GEODESCENT_LINKS_CORE
-extern template void fill_upper(View<double>);
-extern template void fill_upper(View<std::complex<double>>);
+extern template void fill_upper(View<double>, double);
+extern template void fill_upper(View<std::complex<double>>, double);
 extern template void mirror(View<double>, double);
 extern template void mirror(View<std::complex<double>>, double);
 extern template void cholesky(View<double>);

@@ -90,7 +90,8 @@ struct Library : MatrixRoutines<double>, MatrixRoutines<std::complex<double>>, F
   void (*column_dots)(View<const double> u, const double* v, double* out);
   void (*combine_columns)(const double* a, const double* u, const double* b, const double* v,
                           View<double> out);
-  void (*inverse_roots)(std::span<double> numbers);
+  /// Y is X + t V with each column normalized, and `shrinks` gets the factors that did it.
+  void (*step_columns)(const double* x, double t, const double* v, View<double> y, double* shrinks);
 
   template <class T>
   const MatrixRoutines<T>& of() const {

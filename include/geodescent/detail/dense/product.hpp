@@ -3,6 +3,7 @@
 // Products of matrices. Doubles, real or complex, go to the library or else to Eigen. Other
 // numbers, such as those of autodiff, take a plain loop.
 
+#include <geodescent/detail/dense/column_loops.hpp>
 #include <geodescent/detail/dense/eigen_product.hpp>
 #include <geodescent/detail/dense/numbers.hpp>
 #include <geodescent/detail/dense/tiles.hpp>
@@ -35,51 +36,51 @@ Product<T> transposed(const Product<T>& p) {
           Factor<T>(p.a.transposed(), p.a.is_conjugated), p.weight, p.adds};
 }
 
-/// A complex product as one real product with as many operations, which reads the larger factor
-/// where it lies. `multiply_real` takes a Product<double>.
-template <Complex T, std::invocable<Product<double>> MultiplyReal>
-void multiply_by_parts(const Product<T>& given, const MultiplyReal& multiply_real) {
-  const Product<T> p = given.c.columns > given.c.rows ? transposed(given) : given;
+/// A complex matrix that is stored by columns, with a row for each real and each imaginary part.
+template <class T>
+auto parts_of(View<T> a) {
+  using Double = std::conditional_t<std::is_const_v<T>, const double, double>;
+  return View<Double>{reinterpret_cast<Double*>(a.data), 2 * a.rows, a.columns, 1,
+                      2 * a.column_step};
+}
+
+/// A complex product as real products with as many operations. Each entry z of A becomes the block
+/// with the columns z and i z, and B and C are used where they lie. `multiply_real` takes a
+/// Product<double>, and `write_blocks` is like plain_real_blocks.
+template <Complex T, std::invocable<Product<double>> MultiplyReal,
+          std::invocable<View<const double>, std::array<double, 3>, double*> WriteBlocks>
+void multiply_by_parts(const Product<T>& given, const MultiplyReal& multiply_real,
+                       const WriteBlocks& write_blocks) {
+  // C must be stored by columns, which a vector is either way. Then the larger factor is not
+  // copied.
+  const bool transposes =
+      given.c.row_step != 1 || (given.c.columns == 1 && given.a.column_step == 1);
+  const Product<T> p = transposes ? transposed(given) : given;
   const auto [m, n, k] = std::array{p.c.rows, p.c.columns, p.a.columns};
-  const auto* numbers = reinterpret_cast<const double*>(p.a.data);
+  const Scratch<T> b_by_columns(k, p.b.row_step == 1 ? 0 : n, Unset{});
+  if (p.b.row_step != 1) copy<T>(p.b, b_by_columns);
+  const View<const T> b = p.b.row_step == 1 ? p.b.read_only() : b_by_columns.read_only();
+
+  const bool is_by_columns = p.a.column_step != 1 || (p.a.row_step == 1 && k == 1);
   const double a_sign = p.a.is_conjugated ? -1 : 1;
   const double b_sign = p.b.is_conjugated ? -1 : 1;
-  const auto write = [&](const auto& entry) {
-    for (Index j = 0; j < n; ++j) {
-      for (Index i = 0; i < m; ++i) p.c(i, j) = p.adds ? p.c(i, j) + entry(i, j) : entry(i, j);
-    }
-  };
-  if (p.a.row_step == 1) {
-    // A has a row for each real and each imaginary part, and meets [Re B, Im B].
-    Scratch<double> b(k, 2 * n, Unset{});
-    Scratch<double> c(2 * m, 2 * n, Unset{});
-    for (Index j = 0; j < n; ++j) {
-      for (Index l = 0; l < k; ++l) {
-        b(l, j) = p.b(l, j).real();
-        b(l, n + j) = b_sign * p.b(l, j).imag();
-      }
-    }
-    const View<const double> a{numbers, 2 * m, k, 1, 2 * p.a.column_step};
-    multiply_real(Product<double>{c, a, b, p.weight});
-    write([&](Index i, Index j) {
-      return T(c(2 * i, j) - a_sign * c(2 * i + 1, n + j),
-               c(2 * i, n + j) + a_sign * c(2 * i + 1, j));
-    });
-  } else {
-    // A has a column for each part, and each entry of B becomes a block of 2 by 2.
-    Scratch<double> b(2 * k, 2 * n, Unset{});
-    Scratch<double> c(m, 2 * n, Unset{});
-    for (Index j = 0; j < n; ++j) {
-      for (Index l = 0; l < k; ++l) {
-        b(2 * l, j) = p.b(l, j).real();
-        b(2 * l, n + j) = b_sign * p.b(l, j).imag();
-        b(2 * l + 1, j) = -a_sign * b(2 * l, n + j);
-        b(2 * l + 1, n + j) = a_sign * b(2 * l, j);
-      }
-    }
-    const View<const double> a{numbers, m, 2 * k, 2 * p.a.row_step, 1};
-    multiply_real(Product<double>{c, a, b, p.weight});
-    write([&](Index i, Index j) { return T(c(i, j), c(i, n + j)); });
+  std::array signs{a_sign, -b_sign * a_sign, b_sign};
+  if (!is_by_columns) std::swap(signs[0], signs[1]);
+
+  // The blocks of a few rows stay in the cache, and can skip the columns outside a band.
+  const Index step = std::min<Index>(m, 12);
+  const Scratch<double> room(2 * step, 2 * k, Unset{});
+  for (Index top = 0; top < m; top += step) {
+    const Index height = std::min(step, m - top);
+    const Index left = std::max<Index>(0, top - p.c.band.most);
+    const Index width = std::min(n, top + height - p.c.band.least) - left;
+    if (width <= 0) continue;
+    const View<const T> rows = p.a.some_rows(top, height);
+    write_blocks(parts_of(is_by_columns ? rows : rows.transposed()), signs, room.data);
+    multiply_real(Product<double>{
+        parts_of(p.c.block(top, left, height, width)),
+        view(room.data, 2 * height, 2 * k, is_by_columns ? Order::by_columns : Order::by_rows),
+        parts_of(b.some_columns(left, width)), p.weight, p.adds});
   }
 }
 
@@ -92,7 +93,7 @@ template <Number T>
 #ifndef GEODESCENT_LINKS_CORE
       if (library() == nullptr) {
         if constexpr (Complex<T>) {
-          return multiply_by_parts(p, multiply<double>);
+          return multiply_by_parts(p, multiply<double>, plain_real_blocks);
         } else {
           return multiply_by_eigen<Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>>(p);
         }

@@ -25,10 +25,23 @@ GEODESCENT_MANIFOLDS_INLINE void ColumnTiles::Tile::combine(const Weights& a, co
   dense::plain_combine_columns(a.data(), u, b.data(), v, part_of(out));
 }
 
-GEODESCENT_MANIFOLDS_INLINE void ColumnTiles::Tile::take_inverse_root(Weights& squares) {
-  if (const auto* library = dense::library())
-    return library->inverse_roots(std::span(squares.data(), squares.size()));
-  for (double& square : squares) square = 1 / std::sqrt(square);
+GEODESCENT_MANIFOLDS_INLINE ColumnTiles::Weights ColumnTiles::Tile::constant(double value) const {
+  return Weights::Constant(width, value);
+}
+
+GEODESCENT_MANIFOLDS_INLINE void ColumnTiles::step(const double* x, const double* v, double t,
+                                                   double* y, StepMemo& memo) const {
+  memo.numbers.resize(shape_.columns);
+  for_each_tile([&](const Tile& tile) {
+    const double* const from = tile.part_of(x).data;
+    const double* const along = tile.part_of(v).data;
+    double* const shrinks = &memo.numbers[tile.first];
+    if (const auto* library = dense::library())
+      return library->step_columns(from, t, along, tile.part_of(y), shrinks);
+    dense::plain_sum_columns(from, t, along, tile.part_of(y), shrinks);
+    for (Index j = 0; j < tile.width; ++j) shrinks[j] = 1 / std::sqrt(shrinks[j]);
+    dense::plain_scale_columns(tile.part_of(y), shrinks);
+  });
 }
 
 GEODESCENT_MANIFOLDS_INLINE double ColumnTiles::weighted_dot(const double* weights, const double* u,

@@ -28,19 +28,16 @@ class ColumnTiles {
     void write_dots(dense::Pair pair, Weights& out) const;
     void combine(const Weights& a, const double* u, const Weights& b, const double* v,
                  double* out) const;
-    static void take_inverse_root(Weights& squares);
     template <class Double>
     dense::View<Double> part_of(Double* whole) const {
       return {whole + first * shape.column_step, shape.rows, width, shape.row_step,
               shape.column_step};
     }
-    auto own(double* all) const { return Eigen::ArrayXd::Map(all + first, width); }
-    Weights constant(double value) const { return Weights::Constant(width, value); }
+    Weights constant(double value) const;
   };
 
   ColumnTiles(Index rows, Index columns, dense::Order order)
       : size(rows * columns),
-        count(columns),
         shape_(dense::view<const double>(nullptr, rows, columns, order)),
         tiles_(columns,
                std::max<Index>(dense::numbers_in_a_tile / 2 / rows,
@@ -48,7 +45,6 @@ class ColumnTiles {
                8) {}
 
   Index size;
-  Index count;
 
   template <std::invocable<Tile> Task>
   void for_each_tile(const Task& task) const {
@@ -57,6 +53,9 @@ class ColumnTiles {
         task(Tile{shape_, left, std::min<Index>(widest, first + columns - left)});
     });
   }
+
+  /// Normalizes each column of X + t V. The memo gets the factors.
+  void step(const double* x, const double* v, double t, double* y, StepMemo& memo) const;
 
   /// The sum over the columns of each one's weight times its dot product.
   double weighted_dot(const double* weights, const double* u, const double* v) const;

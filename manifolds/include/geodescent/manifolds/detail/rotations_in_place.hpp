@@ -55,7 +55,9 @@ struct RotationsInPlace {
     dense::Scratch<T> start;
 
     Curve(dense::View<const T> x, dense::View<const T> v, double t)
-        : first_step(t), exponential(v, t), start(x.rows, x.rows, dense::Unset{}) {
+        : first_step(t),
+          exponential(v, t, /*is_skew=*/true),
+          start(x.rows, x.rows, dense::Unset{}) {
       const dense::Scratch<T> excess(x.rows, x.rows, dense::Unset{});
       dense::set_symmetric_product(excess, adjoint(x), x);
       for (Index i = 0; i < x.rows; ++i) excess(i, i) -= 1;

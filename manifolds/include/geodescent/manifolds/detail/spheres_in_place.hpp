@@ -9,11 +9,7 @@ namespace geodescent::detail {
 
 /// One vector, over which the threads share each pass.
 struct OneVector {
-  using Weights = double;
-
   Index size;
-
-  static constexpr Index count = 1;
 
   template <std::invocable<OneVector> Task>
   void for_each_tile(const Task& task) const {
@@ -27,16 +23,26 @@ struct OneVector {
   void combine(double a, const double* u, double b, const double* v, double* out) const {
     dense::combine({{a, u}, {b, v}}, std::span(out, size));
   }
-  static double& own(double* all) { return *all; }
-  static void take_inverse_root(double& square) { square = 1 / std::sqrt(square); }
   static double constant(double value) { return value; }
+
+  /// The memo has 1 / |x + t v|, and then x·x, x·v and v·v. So a step takes one pass.
+  void step(const double* x, const double* v, double t, double* y, StepMemo& memo) const {
+    using dense::Pair;
+    std::vector<double>& kept = memo.numbers;
+    if (std::exchange(memo.is_new, false)) {
+      const auto [xx, xv, vv] = dots(Pair{x, x}, Pair{x, v}, Pair{v, v});
+      kept = {0, xx, xv, vv};
+    }
+    kept[0] = 1 / std::sqrt(kept[1] + t * (2 * kept[2] + t * kept[3]));
+    combine(kept[0], x, t * kept[0], v, y);
+  }
 
   double weighted_dot(const double* weights, const double* u, const double* v) const {
     return weights[0] * dense::dots(size, dense::Pair{u, v})[0];
   }
 };
 
-/// `Vectors` cuts the unit vectors into tiles. A tile's `Weights` have a number for each of them.
+/// `Vectors` cuts the unit vectors into tiles. A tile's weights have a number for each of them.
 template <Object Vectors>
 struct SpheresInPlace {
   using In = dense::Numbers;
@@ -57,24 +63,10 @@ struct SpheresInPlace {
   void gradient(In x, In g, Out out) const { project(x, g, out); }
   void transport(In y, In v, Out out) const { project(y, v, out); }
 
-  /// For each vector the memo has 1 / |x + t v|, and then x·x, x·v and v·v.
+  /// The memo begins with 1 / |x + t v| for each vector.
   void step(In x, In v, double t, Out y, StepMemo& memo) const {
     check_numbers(vectors.size, x, v, In(y));
-    const bool is_first = std::exchange(memo.is_new, false);
-    memo.numbers.resize(4 * vectors.count);
-    vectors.for_each_tile([&](const auto& tile) {
-      const auto kept = [&](Index k) -> decltype(auto) {
-        return tile.own(&memo.numbers[k * vectors.count]);
-      };
-      if (is_first) {
-        const auto dots = tile.dots(pair(x, x), pair(x, v), pair(v, v));
-        for (Index k = 0; k < 3; ++k) kept(k + 1) = dots[k];
-      }
-      typename Vectors::Weights shrink = kept(1) + t * (2 * kept(2) + t * kept(3));
-      tile.take_inverse_root(shrink);
-      kept(0) = shrink;
-      tile.combine(shrink, x.data(), t * shrink, v.data(), y.data());
-    });
+    vectors.step(x.data(), v.data(), t, y.data(), memo);
   }
 
   /// The velocity is the tangent part of v, over |x + t v|, and g is tangent already.
