@@ -54,7 +54,10 @@ std::array<double, Width> row_of_product(const SymmetricMap::SparseRows& a, Inde
 
 }  // namespace
 
-SymmetricMap::SymmetricMap(PointSet matrix) : size_(matrix.size()), dense_(std::move(matrix)) {
+SymmetricMap::SymmetricMap(PointSet matrix)
+    : size_(matrix.size()),
+      dense_(std::move(matrix)),
+      recent_(std::make_shared<const RecentResults<MatrixXd, 1>>()) {
   const auto a = dense_.matrix();
   require_square(a.rows(), a.cols());
   Eigen::VectorXd sizes(size_), squares(size_);
@@ -127,11 +130,12 @@ SymmetricMap::SymmetricMap(Index size, Multiply multiply)
 
 MatrixXd SymmetricMap::times(const MatrixXd& v) const {
   poll();
-  // A symmetric matrix may be read by rows or by columns, and the second suits a wide V.
-  if (is_dense())
-    return product_of<double>(
-        v.cols() > 16 ? dense::view(dense_.matrix()).transposed() : dense::view(dense_.matrix()),
-        dense::view(v));
+  if (is_dense()) {
+    // A symmetric matrix may be read by rows or by columns, and the second suits a wide V.
+    const dense::View<const double> a = dense::view(dense_.matrix());
+    return *recent_->of(
+        v, [&] { return product_of<double>(v.cols() > 16 ? a.transposed() : a, dense::view(v)); });
+  }
   if (!sparse_) {
     MatrixXd product = multiply_(v);
     require(product.rows() == v.rows() && product.cols() == v.cols(),

@@ -3,6 +3,7 @@
 #include <Eigen/SparseCore>
 #include <functional>
 #include <geodescent/detail/build/eigen_abi.hpp>
+#include <geodescent/manifolds/detail/recent_results.hpp>
 #include <geodescent/manifolds/detail/svd.hpp>
 #include <geodescent/point_set.hpp>
 #include <memory>
@@ -54,6 +55,9 @@ class GEODESCENT_EIGEN_ABI SymmetricMap {
   Index size_;
   double scale_ = 1;
   PointSet dense_;
+  /// The latest product of a dense matrix. The solver, the review and the answer all ask for that
+  /// of the same vectors.
+  std::shared_ptr<const RecentResults<Eigen::MatrixXd, 1>> recent_;
   std::shared_ptr<const SparseRows> sparse_;
   Multiply multiply_;
 };
