@@ -25,6 +25,8 @@ RowMatrix sample_rows(const PointSet& all, Index first, Index end, Index count) 
 /// needs. A short number such as 0.5 was probably typed and not rounded, so at least four
 /// significant digits are assumed.
 RoundingError estimate_rounding(const PointSet& rows) {
+  constexpr int most_digits = std::numeric_limits<double>::max_digits10;
+  double settled = detail::infinity;  // From this size up, no number can raise either count.
   int digits = 4;
   int decimals = 3;
   bool single = true;
@@ -32,6 +34,8 @@ RoundingError estimate_rounding(const PointSet& rows) {
   for (const auto& row : sample.rowwise()) {
     for (const double value : row.tail(std::min<Index>(row.size(), 8))) {
       if (value == 0 || !std::isfinite(value)) continue;
+      single = single && std::abs(value) < 1e38 && static_cast<float>(value) == value;
+      if (std::abs(value) >= settled) continue;
       std::string text = fmt::format("{}", value);
       text.resize(std::min(text.size(), text.find('e')));
       std::erase(text, '.');
@@ -39,7 +43,7 @@ RoundingError estimate_rounding(const PointSet& rows) {
       digits = std::max(digits, own + 1);
       decimals =
           std::max(decimals, own - static_cast<int>(std::floor(std::log10(std::abs(value)))));
-      single = single && std::abs(value) < 1e38 && static_cast<float>(value) == value;
+      if (digits == most_digits) settled = std::pow(10.0, most_digits - 1 - decimals);
     }
   }
   // Nine digits are how single precision is printed.

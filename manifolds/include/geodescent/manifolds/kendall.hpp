@@ -4,6 +4,7 @@
 #include <geodescent/manifolds/detail/complement.hpp>
 #include <geodescent/manifolds/detail/gram_factors.hpp>
 #include <geodescent/manifolds/detail/nearest_rotation.hpp>
+#include <geodescent/manifolds/detail/recent_results.hpp>
 #include <geodescent/manifolds/detail/series.hpp>
 #include <numbers>
 
@@ -22,6 +23,9 @@ struct BasicKendall {
 
   Index landmarks = 4;  ///< The number of landmarks.
   Index n = 2;          ///< 2 for the plane, or 3 for space.
+  /// The basis at the latest point, where the coordinates of many tangents are often wanted.
+  std::shared_ptr<const detail::RecentResults<detail::Complement<Scalar>, 1>> recent =
+      std::make_shared<const detail::RecentResults<detail::Complement<Scalar>, 1>>();
 
   void validate() const {
     require(n == 2 || n == 3, "kendall needs n to be 2 or 3, not {}", n);
@@ -60,10 +64,10 @@ struct BasicKendall {
   }
 
   Eigen::VectorXd coordinates(const Point& x, const Tangent& v) const {
-    return tangents_at(x).coordinates(Point::Map(v.data(), v.size(), 1));
+    return tangents_at(x)->coordinates(Point::Map(v.data(), v.size(), 1));
   }
   Tangent tangent(const Point& x, const Eigen::VectorXd& c) const {
-    return Point::Map(tangents_at(x).columns(c).data(), landmarks, n);
+    return Point::Map(tangents_at(x)->columns(c).data(), landmarks, n);
   }
 
   /// A great circle of the unit matrices that starts as a tangent stays one.
@@ -137,8 +141,12 @@ struct BasicKendall {
     detail::small::for_each_entry<N, N>([&](int i, int j) { a(i, j) = rotation(i, j); });
   }
 
-  /// All that is orthogonal to the shifts, the stretch and the turns of X, with each as one column.
-  detail::Complement<Scalar> tangents_at(const Point& x) const {
+  std::shared_ptr<const detail::Complement<Scalar>> tangents_at(const Point& x) const {
+    return recent->of(x, [&] { return detail::Complement<Scalar>(normals_at(x)); });
+  }
+
+  /// The shifts, the stretch and the turns of X, with each as one column.
+  Point normals_at(const Point& x) const {
     Point normals = Point::Zero(x.size(), x.size() - dimension());
     std::copy_n(x.data(), x.size(), &normals(0, n));
     for (Index a = 0, turn = n + 1; a < n; ++a) {
@@ -150,7 +158,7 @@ struct BasicKendall {
         }
       }
     }
-    return detail::Complement<Scalar>(std::move(normals));
+    return normals;
   }
 
   /// Along a geodesic Z, a parallel V changes only as it must to stay a tangent (Kim, Dryden, Le
