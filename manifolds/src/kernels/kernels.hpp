@@ -60,7 +60,7 @@ void nearest_by_chords(std::span<const FactorImages> factors, std::span<Nearest>
 void fold_toward(const SpaceForm& form, const Rows& centers, const Rows& rows,
                  std::span<const int> labels, double* out);
 
-// The rough forms, on 16-bit integers. docs/accuracy.md derives their bounds.
+// The rough forms, on 16-bit integers.
 //
 // A point is a vector y from a nearby anchor, in a unit that suits the data. It is stored as s Y,
 // where the integers Y have the length `packed_length`, along with its height h. Two points then

@@ -1,7 +1,7 @@
 #pragma once
 
 // The Lorentz boost between a point of the hyperboloid and its origin, without cancellation. All of
-// the hyperboloid's accuracy comes from here; docs/accuracy.md derives the formulas.
+// the hyperboloid's accuracy comes from here.
 //
 // Points are given by their spatial parts. The curvature is -c, and τ = sqrt(1 + c|x|²) is a
 // point's time in units of the radius of curvature.
