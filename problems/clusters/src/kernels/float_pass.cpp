@@ -221,8 +221,9 @@ struct Closest {
     for (Index v = 0; v < vectors; ++v) {
       labels[v] = label[v];
       if (!IsProduct) chords[0][v] = least[v];
-      if (WantsSecond)
-        seconds[v] = IsProduct ? second[v] : scaled_square(Pairs(work, row, 0), only, second[v], v);
+      seconds[v] = second[v];
+      if (WantsSecond && !IsProduct)
+        seconds[v] = scaled_square(Pairs(work, row, 0), only, second[v], v);
     }
   }
 };
