@@ -34,6 +34,7 @@ class CenterSearch {
   Solution run(Index spare, double budget, Index patience) {
     Solution best = seeded();
     Index failures = 0;
+    bool gains = true;
     for (Index round = 0; round < most_rounds && failures < patience; ++round) {
       if (spare == 0 || clusters_ == 1 || !(best.cost > 0) || space_.work() > budget) break;
       const auto spent = static_cast<Index>(space_.work() / budget * most_rounds);
@@ -43,8 +44,8 @@ class CenterSearch {
       // The rounds get smaller as they fail. A few start afresh, which helps where k is small.
       const Index count = std::max<Index>(1, spare * (patience - failures) / patience);
       const bool starts_afresh = round % 4 == 3 && clusters_ <= 2 * widest_round(clusters_);
-      std::optional<Solution> next = starts_afresh ? seeded() : swapped(best, count);
-      const bool gains = next && next->cost < best.cost * (1 - SearchSpace::least_gain);
+      std::optional<Solution> next = starts_afresh ? seeded() : swapped(best, count, gains);
+      gains = next && next->cost < best.cost * (1 - SearchSpace::least_gain);
       gains ? patience = std::min(patience + 2, most_patience) : ++failures;
       if (next && next->cost < best.cost) best = std::move(*next);
     }
@@ -59,8 +60,9 @@ class CenterSearch {
   /// One round of the search: adds up to `count` centers, runs Lloyd's iteration, drops the least
   /// useful centers, and runs it again. Returns nothing if there are too few distinct points for
   /// the extra centers.
-  std::optional<Solution> swapped(const Solution& from, Index count) try {
-    return space_.settled(without_least_useful(space_.settled(with_more(from, count)).centers));
+  std::optional<Solution> swapped(const Solution& from, Index count, bool is_new) try {
+    return space_.settled(
+        without_least_useful(space_.settled(with_more(from, count, is_new)).centers));
   } catch (const TooFewPoints&) {
     return std::nullopt;
   }
@@ -69,8 +71,8 @@ class CenterSearch {
   /// error, and start just beside its center, since a center placed on a data point would often
   /// keep only that point. Splitting never finds a few outliers, so the last new center goes to a
   /// row drawn with probability proportional to w d⁴ or w d⁸, for its weight w and its distance d
-  /// from its center.
-  RowMatrix with_more(const Solution& from, Index count) {
+  /// from its center. `is_new` says that no round has yet failed on this solution.
+  RowMatrix with_more(const Solution& from, Index count, bool is_new) {
     const double farthest = std::ranges::max(from.distances);
     const bool steep = random_.uniform() < 0.5;
     const auto square = [&](Index i) { return std::pow(from.distances[i] / farthest, 2); };
@@ -81,6 +83,9 @@ class CenterSearch {
     // Without this noise, a round that failed would split the same clusters again.
     std::vector<std::pair<double, Index>> ranked(clusters_);
     for (Index c = 0; c < clusters_; ++c) ranked[c] = {of_cluster[c] * random_.uniform(), c};
+    // Two groups that share a center tend to have the largest error, and a few rounds could all
+    // miss them by chance. The run would then creep on for hundreds of iterations.
+    if (is_new) ranked[std::ranges::max_element(of_cluster) - of_cluster.begin()].first = infinity;
     std::ranges::sort(ranked, std::greater{});
 
     RowMatrix centers = from.centers;
