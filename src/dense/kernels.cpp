@@ -32,6 +32,7 @@ HWY_EXPORT(round_to_floats_here);
 HWY_EXPORT(float_dots_here);
 HWY_EXPORT(add_floats_here);
 HWY_EXPORT(add_symmetric_product_here);
+HWY_EXPORT(count_below_here);
 HWY_EXPORT(rotate_here);
 
 void multiply(const Product<double>& product) { HWY_DYNAMIC_DISPATCH(multiply_here)(product); }
@@ -75,6 +76,11 @@ void add_floats(double s, const float* a, double t, const float* b, std::span<do
 
 void add_symmetric_product(View<const double> panel, const double* x, double* y) {
   HWY_DYNAMIC_DISPATCH(add_symmetric_product_here)(panel, x, y);
+}
+
+void count_below(std::span<const double> diagonal, const double* squares, const double* shifts,
+                 double* counts) {
+  HWY_DYNAMIC_DISPATCH(count_below_here)(diagonal, squares, shifts, counts);
 }
 
 void rotate(std::span<const Sweep> sweeps, const Rotation* end, double* matrix, Index columns) {

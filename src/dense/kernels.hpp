@@ -30,6 +30,13 @@ void add_floats(double s, const float* a, double t, const float* b, std::span<do
 /// y what those columns and their mirror images add to A x. Both vectors begin at the panel's top.
 void add_symmetric_product(View<const double> panel, const double* x, double* y);
 
+inline constexpr Index counted_shifts = 16;
+
+/// For each of so many shifts, how many eigenvalues of a tridiagonal matrix lie below it. Entry i
+/// of `squares` is the square of the entry that joins rows i - 1 and i.
+void count_below(std::span<const double> diagonal, const double* squares, const double* shifts,
+                 double* counts);
+
 /// Turns the plane of two neighboring rows.
 struct Rotation {
   double cosine;

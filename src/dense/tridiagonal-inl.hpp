@@ -1,4 +1,4 @@
-// The two loops of the eigensolver that are no products of matrices.
+// The loops of the eigensolver that are no products of matrices.
 
 HWY_BEFORE_NAMESPACE();
 namespace geodescent::detail::dense::kernels::HWY_NAMESPACE {
@@ -44,6 +44,29 @@ void add_symmetric_product_here(View<const double> panel, const double* x, doubl
   for (; left + widest <= panel.columns; left += widest)
     add_symmetric_columns<widest>(panel, left, x, y);
   for (; left < panel.columns; ++left) add_symmetric_columns<1>(panel, left, x, y);
+}
+
+/// T - λ I has as many negative pivots as T has eigenvalues below λ. The divisions for different
+/// shifts overlap in time.
+void count_below_here(std::span<const double> diagonal, const double* squares, const double* shifts,
+                      double* counts) {
+  constexpr Index vectors = counted_shifts / lanes;
+  const Doubles half = hn::Set(doubles, 0.5);
+  Doubles pivots[vectors];
+  Doubles below[vectors];
+  for (Index v = 0; v < vectors; ++v) {
+    pivots[v] = hn::Set(doubles, 1);
+    below[v] = hn::Zero(doubles);
+  }
+  for (std::size_t i = 0; i < diagonal.size(); ++i) {
+    for (Index v = 0; v < vectors; ++v) {
+      const Doubles entry =
+          hn::Sub(hn::Set(doubles, diagonal[i]), hn::LoadU(doubles, shifts + v * lanes));
+      pivots[v] = hn::Sub(entry, hn::Div(hn::Set(doubles, squares[i]), pivots[v]));
+      below[v] = hn::Add(below[v], hn::Sub(half, hn::CopySignToAbs(half, pivots[v])));
+    }
+  }
+  for (Index v = 0; v < vectors; ++v) hn::StoreU(below[v], doubles, counts + v * lanes);
 }
 
 /// The row that two successive rotations share stays in the registers.

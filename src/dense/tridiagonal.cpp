@@ -8,36 +8,33 @@
 #include <geodescent/detail/mixing.hpp>
 #include <geodescent/detail/run/interruption.hpp>
 
+#include "dense/kernels.hpp"
+
 namespace geodescent::detail::dense {
 namespace {
 
-/// T - λ I has as many negative pivots as T has eigenvalues below λ. The divisions for different
-/// eigenvalues overlap in time.
+/// Writes the largest eigenvalues, and then the least one. None is further from 0 than `bound`.
 void bisect(const Tridiagonal& t, double bound, std::span<double> values) {
   const Index n = std::ssize(t.diagonal);
   const Index count = std::ssize(values);
-  std::vector<double> pivots(count), below(count);
-  std::ranges::fill(values, 0);
-  constexpr int halvings = 54;
-  for (int halving = 1; halving <= halvings; ++halving) {
-    const double step = std::ldexp(bound, -halving);
-    poll();
-    std::ranges::fill(pivots, 1);
-    std::ranges::fill(below, 0);
-    for (Index i = 0; i < n; ++i) {
-      // With this square above 0, a pivot of 0 makes the next one infinite, and never NaN.
-      const double square = i > 0 ? std::max(t.beside[i - 1] * t.beside[i - 1], 1e-200) : 0;
-      const double entry = t.diagonal[i];
-      for (Index j = 0; j < count; ++j) {
-        pivots[j] = entry - values[j] - square / pivots[j];
-        below[j] += 0.5 - std::copysign(0.5, pivots[j]);
+  // With these squares above 0, a pivot of 0 makes the next one infinite, and never NaN.
+  std::vector<double> squares(n);
+  for (Index i = 1; i < n; ++i) squares[i] = std::max(t.beside[i - 1] * t.beside[i - 1], 1e-200);
+  constexpr Index width = kernels::counted_shifts;
+  Tiles::run((count + width - 1) / width, [&](Index tile) {
+    std::array<double, width> shifts{};
+    std::array<double, width> below{};
+    constexpr int halvings = 54;
+    for (int halving = 1; halving <= halvings; ++halving) {
+      const double step = std::ldexp(bound, -halving);
+      kernels::count_below(t.diagonal, squares.data(), shifts.data(), below.data());
+      for (Index k = 0, j = tile * width; k < width; ++k, ++j) {
+        const Index smaller_ones = j + 1 < count ? n - 1 - j : 0;
+        shifts[k] += below[k] > static_cast<double>(smaller_ones) ? -step : step;
       }
     }
-    for (Index j = 0; j < count; ++j) {
-      const Index smaller_ones = j + 1 < count ? n - 1 - j : 0;
-      values[j] += below[j] > static_cast<double>(smaller_ones) ? -step : step;
-    }
-  }
+    std::copy_n(shifts.data(), std::min(width, count - tile * width), &values[tile * width]);
+  });
 }
 
 /// Replaces z by (T - λ I)⁻¹ z, by elimination with row exchanges. No pivot is below `least`.

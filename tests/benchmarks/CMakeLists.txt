@@ -1,4 +1,4 @@
-# Built on request, as by ./dev bench. The tests never time anything.
+# Built on request, as by ./dev bench. No test measures speed.
 add_custom_target(benchmarks)
 
 function(geodescent_benchmark name)
