@@ -79,6 +79,29 @@ TEST_CASE("no round of the search starts once the budget is spent") {
   CHECK(work_and_cost(2 * least_work).first < 4 * least_work);
 }
 
+TEST_CASE("the search finds each of many groups that overlap in many dimensions") {
+  constexpr Index groups = 64;
+  constexpr Index dimension = 32;
+  Random draws(5);
+  const RowMatrix means = 0.6 * draws.normal(groups, dimension);
+  const RowMatrix points = means.replicate(200, 1) + draws.normal(200 * groups, dimension);
+  const Sample sample(AnyManifold("flat", Euclidean{dimension}), points);
+  const auto stand_in = detail::StandIn::around(sample);
+  detail::FloatSpace space(stand_in->rows_of(sample));
+  for (const int seed : {1, 7}) {  // With these, splitting clusters alone misses a group.
+    Random random(seed);
+    const auto found = detail::CenterSearch(space, groups, random).run(5, detail::infinity, 3);
+    RowMatrix centers(groups, dimension);
+    for (Index c = 0; c < groups; ++c)
+      centers.row(c) = stand_in->point_of(found.centers.row(c), points.row(0));
+    double furthest = 0;
+    for (const auto mean : means.rowwise())
+      furthest = std::max(furthest, (centers.rowwise() - mean).rowwise().norm().minCoeff());
+    CAPTURE(seed);
+    CHECK(furthest < 2);  // Two groups' means lie about 4.8 apart.
+  }
+}
+
 TEST_CASE("clusters that floats cannot tell apart are found all the same") {
   // Two pairs of clusters lie 1e9 apart. Each cluster has 4 points, at the cost 4 * 2.
   RowMatrix points(16, 2);

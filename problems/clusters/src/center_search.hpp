@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "search_space.hpp"
@@ -71,7 +72,8 @@ class CenterSearch {
   /// error, and start just beside its center, since a center placed on a data point would often
   /// keep only that point. Splitting never finds a few outliers, so the last new center goes to a
   /// row drawn with probability proportional to w d⁴ or w d⁸, for its weight w and its distance d
-  /// from its center. `is_new` says that no round has yet failed on this solution.
+  /// from its center. `is_new` says that no round has yet failed on this solution. Once one has, a
+  /// further center looks for a missed group.
   RowMatrix with_more(const Solution& from, Index count, bool is_new) {
     const double farthest = std::ranges::max(from.distances);
     const bool steep = random_.uniform() < 0.5;
@@ -94,12 +96,15 @@ class CenterSearch {
       flatten(x, centers.row(centers.rows() - 1).data());
     };
     const bool splits_alone = count == 1 && random_.uniform() < 0.5;
-    for (const auto& [error, c] : std::span(ranked).first(splits_alone ? 1 : count - 1)) {
+    const bool looks_for_a_group = count > 1 && !is_new;
+    const Index splits = splits_alone ? 1 : count - (looks_for_a_group ? 2 : 1);
+    for (const auto& [error, c] : std::span(ranked).first(splits)) {
       if (!(error > 0)) break;
       const auto mass = [&, own = c](Index i) { return from.labels[i] == own ? errors[i] : 0; };
-      add(space_.beside(from.centers.row(c),
-                        locate(space_.size(), mass, random_.uniform() * of_cluster[c])));
+      const Index row = locate(space_.size(), mass, random_.uniform() * of_cluster[c]);
+      add(space_.toward(from.centers.row(c), row, 0.01));
     }
+    if (looks_for_a_group) add(in_a_missed_group(from));
     if (splits_alone) return centers;
     double total = 0;
     for (Index i = 0; i < space_.size(); ++i)
@@ -107,6 +112,33 @@ class CenterSearch {
     add(space_.point(locate(
         space_.size(), [&](Index i) { return errors[i]; }, random_.uniform() * total)));
     return centers;
+  }
+
+  /// In many dimensions, a group that has no center is scattered over many clusters, so that none
+  /// has a large error. Its rows are only somewhat far from their centers. This draws as many rows
+  /// as there are clusters, in proportion to w d⁸, and returns the most useful of the points
+  /// halfway to them. A row itself would be too far from the rest of its group.
+  VectorXd in_a_missed_group(const Solution& from) {
+    const double farthest = std::ranges::max(from.distances);
+    std::vector<double> sums(space_.size());
+    double total = 0;
+    for (Index i = 0; i < space_.size(); ++i) {
+      const double square = std::pow(from.distances[i] / farthest, 2);
+      sums[i] = total += space_.weight(i) * (square * square) * (square * square);
+    }
+    RowMatrix all(2 * clusters_, from.centers.cols());
+    std::copy_n(from.centers.data(), from.centers.size(), all.data());
+    Index count = clusters_;
+    const double offset = random_.uniform();
+    for (Index j = 0, last = -1; j < clusters_; ++j) {
+      const double mark = (static_cast<double>(j) + offset) / static_cast<double>(clusters_);
+      const Index row = std::ranges::lower_bound(sums, mark * total) - sums.begin();
+      if (std::exchange(last, row) == row) continue;
+      flatten(space_.toward(from.centers.row(from.labels[row]), row, 0.5), &all(count++, 0));
+    }
+    all.conservativeResize(count, Eigen::NoChange);
+    const Eigen::ArrayXd use = space_.utilities(all);
+    return all.row(std::max_element(use.data() + clusters_, use.data() + count) - use.data());
   }
 
   /// Drops centers until `clusters_` remain, the least useful first. A center's utility is the rise

@@ -17,8 +17,8 @@ class ExactSpace final : public SearchSpace {
   double weight(Index row) const override { return whole_.weight(row); }
   VectorXd point(Index row) const override { return whole_.point(row); }
 
-  VectorXd beside(const VectorXd& center, Index row) const override {
-    return geodesic(whole_.manifold(), center, point(row), 0.01);
+  VectorXd toward(const VectorXd& center, Index row, double part) const override {
+    return geodesic(whole_.manifold(), center, point(row), part);
   }
 
   Index nearest_to(const VectorXd& center, const Rows& others) const override {

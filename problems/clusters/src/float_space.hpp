@@ -19,8 +19,8 @@ class FloatSpace final : public SearchSpace {
   double weight(Index row) const override { return rows_.weights()(row); }
   VectorXd point(Index row) const override { return rows_.point(row); }
 
-  VectorXd beside(const VectorXd& center, Index row) const override {
-    return center + 0.01 * (point(row) - center);
+  VectorXd toward(const VectorXd& center, Index row, double part) const override {
+    return center + part * (point(row) - center);
   }
 
   Index nearest_to(const VectorXd& center, const Rows& others) const override {

@@ -29,8 +29,8 @@ class SearchSpace {
   virtual double weight(Index row) const = 0;
   virtual Eigen::VectorXd point(Index row) const = 0;
 
-  /// A point that is a hundredth of the way from a center to a row.
-  virtual Eigen::VectorXd beside(const Eigen::VectorXd& center, Index row) const = 0;
+  /// A point that is this part of the way from a center to a row.
+  virtual Eigen::VectorXd toward(const Eigen::VectorXd& center, Index row, double part) const = 0;
 
   /// The position of the nearest of some other centers.
   virtual Index nearest_to(const Eigen::VectorXd& center, const Rows& others) const = 0;
