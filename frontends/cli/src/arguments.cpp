@@ -365,11 +365,18 @@ std::optional<Arguments> parse_arguments(const Registry& registry,
       "--version", fmt::format("geodescent {}, using {}", job::version(), job::instruction_set()));
   program.footer(
       "With any command, --plugin FILE loads more manifolds, problems, solvers or steps.");
+  // Declaring the options of every command would take longer than solving a small problem.
+  const auto is_named = [&](const std::string& name) {
+    return std::ranges::count(words, name) > 0;
+  };
   for (const auto& problem : registry.problems()) {
-    Subcommand(program, problem.name, problem.help, arguments).add_problem(registry, problem);
+    Subcommand command(program, problem.name, problem.help, arguments);
+    if (is_named(problem.name)) command.add_problem(registry, problem);
   }
-  if (const auto plot = job::inputs_of_plot(); !is_registered(registry, plot.name))
-    Subcommand(program, plot.name, plot.help, arguments).add_plot(registry);
+  if (const auto plot = job::inputs_of_plot(); !is_registered(registry, plot.name)) {
+    Subcommand command(program, plot.name, plot.help, arguments);
+    if (is_named(plot.name)) command.add_plot(registry);
+  }
   if (!is_registered(registry, "check")) {
     Subcommand(program, "check", "test a manifold's laws", arguments).add_check(registry);
   }
@@ -388,7 +395,7 @@ std::optional<Arguments> parse_arguments(const Registry& registry,
     throw std::invalid_argument(fmt::format("{}; see --help", error.what()));
   }
   refuse_extras(program);
-  require(!arguments.command.empty(), "{}", program.help());
+  if (arguments.command.empty()) throw std::invalid_argument(program.help());
   refuse_extras(*program.get_subcommand(arguments.command));
   require(!arguments.json || !arguments.writes_to_standard_output(),
           "--json and an output to - cannot share standard output");
