@@ -56,6 +56,25 @@ std::optional<RowMatrix> points_of(const StandIn& stand_in, const RowMatrix& cen
   return points;
 }
 
+/// The relative error that an isometric stand-in may have.
+constexpr double float_tolerance = 1e-3;
+
+/// Whether a few rows come back from their floats to where they were. Far out in hyperbolic space
+/// they do not, and a whole search would be wasted.
+bool holds_rows(const StandIn& stand_in, const FloatSpace& space, const AnySample& rows) {
+  if (!stand_in.is_isometry() || curvature_bounds(rows.manifold()).lower >= 0) return true;
+  constexpr Index count = 8;
+  double error = 0;
+  for (Index j = 0; j < count; ++j) {
+    const Index row = j * rows.size() / count;
+    const VectorXd x = rows.point(row);
+    const VectorXd back = stand_in.point_of(space.point(row), x);
+    if (!contains(rows.manifold(), back)) return false;
+    error += distance(rows.manifold(), x, back) / count;
+  }
+  return error <= float_tolerance * stand_in.unit();
+}
+
 /// Whether the stand-in's distances from some rows to their centers are near the true ones.
 bool is_faithful(const StandIn& stand_in, const AnySample& rows,
                  const SearchSpace::Solution& found) {
@@ -75,7 +94,7 @@ bool is_faithful(const StandIn& stand_in, const AnySample& rows,
     error += std::pow(stand_in.unit() * found.distances[some[j]] - distances[j], 2);
     size += distances[j] * distances[j];
   }
-  const double tolerance = stand_in.is_isometry() ? 1e-3 : 0.1;
+  const double tolerance = stand_in.is_isometry() ? float_tolerance : 0.1;
   return error <= tolerance * tolerance * size;
 }
 
@@ -88,6 +107,7 @@ std::optional<RowMatrix> searched_in_floats(const PackedSample& data, const Subs
   const std::unique_ptr<const StandIn> stand_in = StandIn::around(subset.rows);
   if (!stand_in) return std::nullopt;
   FloatSpace space(stand_in->rows_of(subset.rows));
+  if (!holds_rows(*stand_in, space, subset.rows)) return std::nullopt;
   // Exact passes through the logarithms are dear, so beside them a longer search costs little.
   const SearchSpace::Solution found =
       subset.search(space, (stand_in->is_isometry() ? 1 : 16) * least_float_budget, random);
