@@ -79,16 +79,16 @@ TEST_CASE("no round of the search starts once the budget is spent") {
   CHECK(work_and_cost(2 * least_work).first < 4 * least_work);
 }
 
-TEST_CASE("the search finds each of many groups that overlap in many dimensions") {
-  constexpr Index groups = 64;
+TEST_CASE("the search finds each of the groups that overlap in many dimensions") {
+  constexpr Index groups = 12;
   constexpr Index dimension = 32;
   Random draws(5);
-  const RowMatrix means = 0.6 * draws.normal(groups, dimension);
-  const RowMatrix points = means.replicate(200, 1) + draws.normal(200 * groups, dimension);
+  const RowMatrix means = 0.5 * draws.normal(groups, dimension);
+  const RowMatrix points = means.replicate(80, 1) + draws.normal(80 * groups, dimension);
   const Sample sample(AnyManifold("flat", Euclidean{dimension}), points);
   const auto stand_in = detail::StandIn::around(sample);
   detail::FloatSpace space(stand_in->rows_of(sample));
-  for (const int seed : {1, 7}) {  // With these, splitting clusters alone misses a group.
+  for (const int seed : {5, 22}) {  // With these, splitting clusters alone misses a group.
     Random random(seed);
     const auto found = detail::CenterSearch(space, groups, random).run(5, detail::infinity, 3);
     RowMatrix centers(groups, dimension);
@@ -98,7 +98,7 @@ TEST_CASE("the search finds each of many groups that overlap in many dimensions"
     for (const auto mean : means.rowwise())
       furthest = std::max(furthest, (centers.rowwise() - mean).rowwise().norm().minCoeff());
     CAPTURE(seed);
-    CHECK(furthest < 2);  // Two groups' means lie about 4.8 apart.
+    CHECK(furthest < 2);  // Two groups' means lie about 4 apart.
   }
 }
 

@@ -264,7 +264,8 @@ Solution solve(const Registry& registry, const Binding& bound, const Plan& plan)
     if (!started.start) started.start = bound.start;
     RegisteredProblem entry = problem;
     if (!task.solver.empty() && !plan.solver && !plan.step) entry.solver = task.solver;
-    found.result = run_all(task, solver_for(registry, std::move(entry), task.problem, plan), started);
+    found.result =
+        run_all(task, solver_for(registry, std::move(entry), task.problem, plan), started);
     if (task.final_manifold) {
       found.space.emplace(task.final_manifold(detail::numbers_of(found.result->point)),
                           found.space.value().model().name);
