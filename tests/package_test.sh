@@ -45,3 +45,7 @@ project/build/mean_hour
 # It must not link what only the libraries define, since that would corrupt the heap.
 cp "$source/examples/project/main.cpp" project/
 ("$cmake" --build project/build 2>&1 || true) | grep needs_same_march_flag_128
+
+# Nor may it take an object that allocates through Eigen, even for a function that has no tag.
+cp "$source/examples/curve-fit.cpp" project/main.cpp
+("$cmake" --build project/build 2>&1 || true) | grep 'undefined.*program_flags.*needs_same_march_flag'

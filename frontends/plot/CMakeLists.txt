@@ -1,5 +1,6 @@
 geodescent_library(plot)
 target_link_libraries(geodescent_plot PRIVATE geodescent::manifolds)
+target_compile_definitions(geodescent_plot PRIVATE GEODESCENT_IN_LIBRARY)
 set_target_properties(geodescent_plot PROPERTIES UNITY_BUILD ON)
 target_compile_options(geodescent_plot PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <geodescent/detail/diagnostics/members.hpp>
 #include <geodescent/detail/diagnostics/mistakes.hpp>
 #include <geodescent/detail/run/adapters.hpp>
 #include <geodescent/detail/run/supervise.hpp>

@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <complex>
 #include <concepts>
+#include <geodescent/detail/build/eigen_abi.hpp>
 #include <limits>
 #include <type_traits>
 

@@ -1,6 +1,10 @@
 // All the vector kernels, as one unit that Highway includes anew for each instruction set. Apart,
 // each would spend longer on parsing Eigen than on its own code.
 
+// A program with other flags for Eigen calls the hyperboloid's kernels, so those must not allocate
+// through Eigen. It cannot reach the sphere's, whose callers refuse to link with it.
+#define GEODESCENT_SERVES_ANY_FLAGS
+
 // What the kernels use is included first, so that it is compiled for the baseline alone.
 #include <algorithm>
 #include <array>
@@ -8,6 +12,7 @@
 #include <cmath>
 #include <cstdint>
 #include <geodescent/detail/build/vector_targets.hpp>
+#include <geodescent/detail/store/buffer.hpp>
 #include <geodescent/manifolds/detail/hyperboloid_kernels.hpp>
 #include <geodescent/manifolds/detail/instruction_set.hpp>
 #include <geodescent/manifolds/sphere.hpp>

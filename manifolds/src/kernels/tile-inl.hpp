@@ -43,7 +43,7 @@ class Scratch {
   explicit Scratch(Index size) : storage_(size + 64 / sizeof(T)) {
     const auto offset = reinterpret_cast<std::uintptr_t>(storage_.data()) % 64;
     const std::size_t skipped = (64 - offset) % 64 / sizeof(T);
-    data_ = &storage_(static_cast<Index>(skipped));
+    data_ = storage_.data() + skipped;
   }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
@@ -52,7 +52,7 @@ class Scratch {
   T* data() const { return data_; }
 
  private:
-  Eigen::Array<T, Eigen::Dynamic, 1> storage_;
+  Buffer<T> storage_;
   T* data_;
 };
 

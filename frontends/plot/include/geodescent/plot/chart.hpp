@@ -1,5 +1,6 @@
 #pragma once
 
+#include <geodescent/detail/build/eigen_abi.hpp>
 #include <string>
 #include <vector>
 
