@@ -122,6 +122,15 @@ else()
   endforeach()
 endif()
 
+# The kernels' instruction sets must suit a build with -march=native on a recent processor.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME recent_processor
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -march=sapphirerapids
+            "-I$<JOIN:$<TARGET_PROPERTY:geodescent_dense,INCLUDE_DIRECTORIES>,;-I>"
+            ${PROJECT_SOURCE_DIR}/src/dense/kernels.cpp
+    COMMAND_EXPAND_LISTS)
+endif()
+
 add_library(generic_copy OBJECT fixtures/mixed_linkage.cpp)
 add_executable(mixed_linkage fixtures/mixed_linkage.cpp $<TARGET_OBJECTS:generic_copy>)
 target_link_libraries(generic_copy PRIVATE geodescent::generic)
